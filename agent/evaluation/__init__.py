@@ -1,0 +1,1 @@
+"""Scoring a model as a game master."""

@@ -1,0 +1,1 @@
+"""Reaching a language model. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""Spells of imposition, on a pool of d20s."""

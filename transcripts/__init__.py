@@ -1,0 +1,1 @@
+"""Saved games: the file format, the store, verifying and rendering."""
