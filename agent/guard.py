@@ -1,0 +1,351 @@
+"""The prose guard: passes narration a sentence at a time, and drops what is plainly not story."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from ..rules.text import fold
+from .reasoning import Thoughts
+
+_LONGEST_SENTENCE = 1_000
+"""Longer ones are broken at a space, or at twice this anywhere. It bounds every search below."""
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+_TOOL = (
+    "talk|introduce|remember|check|attempt|infect|release|cast|concede|wait|order|extend|link|roll"
+)
+_CALL_TAG = r"tool\w*|function\w*|invoke|parameter"
+_CODE_START = _any(
+    r"(?P<fence>```)\Z",
+    rf"<\|?(?P<tag>{_CALL_TAG})[\s=>|]\Z",
+    r"\[?\{(?:\s*[\"'\n]|\w+:)\Z",
+    rf"[\[`]?\b(?-i:(?:\w+\.)?(?:{_TOOL}|[a-z]+_\w+))\(\Z",
+)
+_ENDED = re.compile(r"[.!?…。！？][\"'”’»)\]*_]*\Z|[—–-][\"'”’»]\Z")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mrs?|Ms|Dr|St|Mt|Prof|Capt|Col|Gen|Sgt|Lt|Rev|Mme|vs|[A-Z])|^\d+)\.\Z"
+)
+_MAY_GO_ON = re.compile(r"(?:[^.!?]|\.\.|\.\w\.|\b(?:etc|No|ft|lbs?|oz|Co|Jr|Sr)\.)\Z")
+_SPEECH = re.compile(
+    r'(?<!\w)"[^"]*(?:"|(\Z))|“[^”"]*(?:[”"]|(\Z))|«[^»]*(?:»|(\Z))'
+    r"|(?<!\w)(?:‘|'(?=[A-Z]))(?:[^'’]|['’](?=\w))*(?:['’]|(\Z))"
+)
+
+# These read a sentence in lower case, without its speech and its Markdown.
+_CALL_TEXT = _any(
+    rf"</\|?(?:{_CALL_TAG})|<[|｜]|\|>|\[/?(?:tool_\w+|inst)\]|\bto=functions\b|^[\[\]{{}},;`]+$",
+    rf"\b(?:start_combat|set_scene|pass_time|mass_suggestion|end_spell|(?:{_TOOL})\W+\w+=)",
+    rf"^\W*(?:(?:tool|function)[ _]?call\w*|action input|arguments): |^/(?:{_TOOL})\b",
+    rf"^\W*(?:tool|function|action|call|calling): (?:{_TOOL})(?:\W*$| with\b)",
+    rf"\b(?:call|us|invok)(?:e|ing)? the (?:{_TOOL}) (?:tool|function)\b",
+)
+_INTENT = (
+    r"\b(?:(?:i|we)(?: (?:need to|should|must|have to|will|am going to)|'ll)|let me|let's"
+    r"|my (?:task|job) is to)(?: (?:now|just|also|not|first|probably))? "
+)
+_PLANNING = _any(
+    r"\bthe user(?: (?:has|is|just))? (?:want|ask|sa[iy]|typed|wrote|request|trying|cho[os])",
+    r"\bthe (?:user|player)(?:'s (?:input|message|request|prompt|character|action)| typed)\b",
+    r"^(?:okay|ok|alright|so|hmm+|first|wait)\b[, ]+(?:so,? )?the (?:user|player)\b",
+    r"\b(?:wants|asked|asks) me to (?:narrate|roleplay|continue the)\b|\bfor the player[.,]",
+    rf"{_INTENT}(?:narrate|craft|draft|keep (?:it|this) (?:brief|short|vivid|under)"
+    r"|(?:describe|write|continue) (?:the|this|a) (?:\w+ )?(?:scene|outcome|result|story|response)"
+    r"|(?:call|use) (?:the|a) (?:\w+ )?(?:tool|function)\b)",
+    rf"{_INTENT}.*\b(?:the (?:user|player)|narration|second person|tool calls?)\b",
+    r"\bas an ai\b(?: language model|,)|^as (?:the|your) (?:gm|game master|narrator), i\b",
+    r"\bsystem prompt\b|^(?:thinking|thought) process:|^(?:reasoning|thinking):",
+    r"^here(?:'s| is) (?:the|my|your) (?:narration|response)\b",
+)
+_MORE_PLANNING = _any(
+    r"\b(?:i|let me|let's|we (?:need|should|must)|the (?:user|player|engine|result|roll))\b",
+    r"^(?:okay|alright|so|hmm+|wait|maybe|also|keep|make sure|need to|they want)\b",
+)
+_ROLL_LINE = _any(
+    r"[●○]{3}|🎲|\d ?[-+−] ?\d+ [a-z][^=]{0,80}= ?-?\d|= ?\d+\W{0,3}(?:against|vs|versus)\b",
+    r": \d+ (?:against|vs\.?|versus) (?:d[cn] )?\d+(?! [a-z])|\bd20\W{1,4}\d",
+    r"(?:^|[\[(])\W*(?:\w+ ){0,3}(?:roll|check|initiative)(?: result)?: \d+(?![\d:]| (?!vs)[a-z])",
+)
+_WORDS = (
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "twenty",
+)  # fmt: skip
+# A number followed by a noun counts things: a barrel rolls 20 feet.
+_NO_NOUN = (
+    r"(?![\w/%°'-]|[.,:]\d)(?= ?[^\w\s]| ?$"
+    r"| (?:on|against|vs|versus|for|to|and|but|plus|with|which|so|as|is|was|beats|fails)\b)"
+)
+_NUMBER = rf"(\d{{1,3}}|{'|'.join(_WORDS)}){_NO_NOUN}"
+_IS = r"(?::| of| is| was| comes to| totals)? (?:an? )?"
+_DIE = _any(
+    rf"\broll(?:s|ed|ing)? (?:an? (?:\w+ )?|(?=\d)){_NUMBER}",
+    rf"\b(?:(?<!bank )roll|check|d20|initiative|difficulty|resistance){_IS}(?=\d){_NUMBER}",
+    rf"\b(?:an?|your|his|her|their) (?:\w+ )?roll{_IS}{_NUMBER}",
+    rf"\b(?:die|dice|d20|roll) (?:shows?|(?:comes?|came) up|land(?:s|ed)? on) (?:an? )?{_NUMBER}",
+    rf"\b(?:natural|nat) {_NUMBER}|\bd[cn]:? ?(\d{{1,3}})\b|\b(\d{{1,2}}) successes\b",
+    rf"\b{_NUMBER} on (?:the|your|his|her|their) (?:\w+ )?(?:roll|check|d20|save)\b",
+)
+_TOTAL = _any(rf"\b(?:against|vs\.?|versus|beat(?:s|ing)?|total(?:l?ing)?|result){_IS}{_NUMBER}")
+_MECHANICS = _any(r"\b(?:d20|d[cn]|(?:your|the) \w+ check|difficulty|modifier|initiative)\b")
+_GAMBLING = _any(r"\b(?:wager|gambl|bets?\b|betting|pot\b|cup\b|coins?\b|bones|craps|winnings)")
+_TRACK = _any(
+    rf"(?<![\w/.])(?<!\d )(\d)/3(?:{_NO_NOUN}|(?= (?:control|physical|toward)))",
+    r"\b(?:track|control)\b[^.,;]{0,30}\b(\d) (?:out )?of 3(?![\w.,]\d|\d| [a-z])",
+)
+_TRACK_WORD = _any(r"\b(?:track|control|physical|subdu|hypno)")
+_MEASURE = _any(r"\b(?:tank|gauge|fuel|needle|dial|share|cut|split|dated?|page|odds|scale)s?\b")
+
+_LABELS = "STATE|NOTES|RECALLED|MOVES|PLAYER|RESULT|CHOOSE|NARRATE|SECRET|STORY SO FAR"
+_PROMPT_LABEL = re.compile(rf"[\[<(= -]*(?:{_LABELS})(?: \([^)]*\))?(?::|[\]>= ]*$|[\]>]| [-—–] )")
+_QUOTATION_FOLLOWS = _any(r"\b(?:reads?|says|sign|note|letter|written|words|stamp\w*)\b.*:$")
+_MARKDOWN = re.compile(r"[*`#]|(?<!\w)_+|_+(?!\w)")
+
+
+class _Piece(NamedTuple):
+    gap: str
+    """The white space before it."""
+    text: str
+    code: bool = False
+
+
+class _Code:
+    """A fenced block, a tagged call or a bracketed one, read up to its end."""
+
+    def __init__(self, start: re.Match[str]) -> None:
+        self.chars = list(start[0])
+        self._fenced = bool(start["fence"])
+        self._end = start["fence"] or (start["tag"] and f"</{start['tag']}>")
+        self._depth = sum(map(start[0].count, "([{"))
+        self._in_string = start[0].endswith('"')
+        self._escaped = False
+        self._recent = ""
+
+    def ends_with(self, char: str) -> bool:
+        self.chars.append(char)
+        self._recent = self._recent[-40:] + char
+        if self._recent.endswith("\n\n") and not self._fenced:
+            return True
+        if self._end:
+            return self._recent.endswith(self._end)
+        if char == '"' and not self._escaped:
+            self._in_string = not self._in_string
+        elif not self._in_string:
+            self._depth += (char in "([{") - (char in ")]}")
+        self._escaped = char == "\\" and not self._escaped
+        return self._depth == 0
+
+
+class _Splitter:
+    """Reads a character at a time, so that where the chunks fall can't matter."""
+
+    def __init__(self) -> None:
+        self._gap = self._text = ""
+        self._code: _Code | None = None
+
+    def feed(self, text: str) -> Iterator[_Piece]:
+        for char in text.replace("\r", ""):
+            if self._code:
+                if self._code.ends_with(char):
+                    yield from self.flush()
+            elif self._text or not char.isspace():
+                yield from self._extend(char)
+            elif char == "\n":
+                self._gap = "\n\n" if "\n" in self._gap else "\n"
+            elif not self._gap or ("\n" in self._gap and len(self._gap) < 40):
+                self._gap += char
+
+    def flush(self) -> Iterator[_Piece]:
+        text = self._text + "".join(self._code.chars if self._code else ())
+        piece = _Piece(self._gap, text.rstrip(), self._code is not None)
+        if text:
+            self._gap = "\n" * min(2, text.count("\n", len(piece.text))) or " " * text[-1].isspace()
+            self._text, self._code = "", None
+            yield piece
+
+    def _extend(self, char: str) -> Iterator[_Piece]:
+        if self._text.endswith(" "):
+            if char == " ":
+                return
+            if not (char.islower() or char in "0123456789." or char.isspace()) and self._ended():
+                yield from self.flush()
+        self._text += char
+        size = len(self._text)
+        if not char.isalnum() and (start := self._code_start(char)):
+            self._text = self._text[: start.start()]
+            if self._ended():
+                yield from self.flush()
+            self._code = _Code(start)
+        elif (
+            char in "\n。"
+            or size >= _LONGEST_SENTENCE * (1 if char == " " else 2)
+            or (char == " " and self._ended() and not _MAY_GO_ON.search(self._text[-8:-1]))
+        ):
+            yield from self.flush()
+
+    def _code_start(self, char: str) -> re.Match[str] | None:
+        tail = max(0, len(self._text) - 32)
+        possible = char != " " or "<" in self._text[tail:]
+        return _CODE_START.search(self._text, tail) if possible else None
+
+    def _ended(self) -> bool:
+        tail = self._text[-12:].rstrip()
+        return bool(_ENDED.search(tail)) and not _ABBREVIATION.search(tail)
+
+
+def sentences(text: str) -> list[str]:
+    """The text in the pieces that the guard judges. A line's end also ends a sentence."""
+    splitter = _Splitter()
+    return [piece.text for piece in (*splitter.feed(text), *splitter.flush())]
+
+
+def _value(match: re.Match[str]) -> tuple[int, bool]:
+    """The number that a pattern caught, and whether it was spelled out."""
+    number = next(group for group in match.groups() if group)
+    return (_WORDS.index(number) + 1, True) if number in _WORDS else (int(number), False)
+
+
+class _Passage:
+    """The sentences kept and dropped so far, and what they imply for the next one."""
+
+    def __init__(self, speaker: re.Pattern[str], numbers: Collection[int], tracks: Collection[int]):
+        self.kept: list[str] = []
+        self.dropped: list[str] = []
+        self._speaker, self._numbers, self._tracks = speaker, numbers, tracks
+        self._open_quote = self._owed_gap = self._previous = ""
+        self._skip_breaks = 0  # Drop until a gap has this many line ends.
+        self._planning = self._gambling = self._after_code = False
+
+    def admit(self, piece: _Piece) -> str:
+        gap = self._owed_gap if self._owed_gap.count("\n") > piece.gap.count("\n") else piece.gap
+        if self._rejects(piece):
+            self.dropped.append(piece.text)
+            self._owed_gap = gap.rstrip(" \t") or " "
+            return ""
+        gap = gap.rstrip(" ") if gap.endswith("\n ") else gap or self._owed_gap
+        self.kept.append(gap + piece.text if self.kept else piece.text)
+        self._owed_gap, self._previous = "", piece.text.rstrip("*_")[-100:]
+        return self.kept[-1]
+
+    def _rejects(self, piece: _Piece) -> bool:
+        breaks = piece.gap.count("\n") if self.kept or self.dropped else 2
+        if breaks >= self._skip_breaks:
+            self._skip_breaks = 0
+        if breaks:
+            self._open_quote, self._planning = "", False
+        call_goes_on = self._after_code and not breaks and not re.match(r'[*"“A-Z]', piece.text)
+        self._after_code = piece.code
+        if piece.code or call_goes_on or self._skip_breaks:
+            return True
+        speech_dropped = bool(self._open_quote and self._owed_gap)
+        plain = _MARKDOWN.sub("", piece.text).strip()
+        told = fold(_SPEECH.sub(self._hide_speech, self._resume_speech(plain)))
+        self._gambling = self._gambling or bool(_GAMBLING.search(plain))
+        if not _QUOTATION_FOLLOWS.search(self._previous):
+            if self._is_labelled(plain, breaks > 0):
+                return True
+            if _PLANNING.search(told) or (self._planning and _MORE_PLANNING.search(told)):
+                self._planning = True
+                return True
+        return speech_dropped or bool(
+            _CALL_TEXT.search(told) or _ROLL_LINE.search(told) or self._invents_number(told)
+        )
+
+    def _resume_speech(self, text: str) -> str:
+        opening, self._open_quote = self._open_quote, ""
+        return opening + text
+
+    def _hide_speech(self, speech: re.Match[str]) -> str:
+        """Characters may say anything, and a speech may run on into the next sentence."""
+        if speech.lastindex:
+            self._open_quote = speech[0][0].replace("'", "‘")
+        return '""'
+
+    def _is_labelled(self, plain: str, starts_line: bool) -> bool:
+        """A label takes its line with it, or its paragraph if it stands alone as a heading."""
+        if label := _PROMPT_LABEL.match(plain):
+            rest = plain[label.end() :]
+            if rest.isupper() or not (starts_line or ":" in label[0]):
+                return False
+        elif starts_line and (label := self._speaker.match(fold(plain))):
+            rest = fold(plain)[label.end() :]
+        else:
+            return False
+        self._skip_breaks = 1 if rest or "NARRATE" in label[0] else 2
+        return True
+
+    def _invents_number(self, told: str) -> bool:
+        measures = _MEASURE.search(told) and not _TRACK_WORD.search(told)
+        if not measures and any(_value(n)[0] not in self._tracks for n in _TRACK.finditer(told)):
+            return True
+        dice, mechanics = list(_DIE.finditer(told)), _MECHANICS.search(told)
+        claims = [*dice, *_TOTAL.finditer(told)] if dice or mechanics else []
+        for number, spelled in map(_value, claims):
+            # Dice inside the story have six sides, and are thrown in twos or, for money, threes.
+            most = 18 if self._gambling else 12 if spelled or re.search(r"\bdice\b", told) else 0
+            if number not in self._numbers and (mechanics or number > most):
+                return True
+        return False
+
+
+class Guard:
+    """Filters one streamed narration. `numbers` and `tracks` are what the engine gave this turn.
+
+    When `retracted` turns true, what earlier calls returned was reasoning; `text` is what stands.
+    """
+
+    def __init__(
+        self,
+        players: Sequence[str],
+        numbers: Collection[int],
+        tracks: Collection[int],
+        hold: bool = False,
+    ) -> None:
+        full = [name for name in map(fold, players) if name]
+        names = "|".join(map(re.escape, [*full, *(name.split()[0] for name in full), "you"]))
+        speaker = re.compile(
+            rf"[\[<> -]*(?:{names}|(?:the )?player(?: \d)?|user|human)(?: ?\([^)]*\))?[\]>]? ?:"
+        )
+        self._given = (speaker, numbers, tracks)
+        self._thoughts = Thoughts(hold)
+        self._splitter, self._passage = _Splitter(), _Passage(*self._given)
+        self.retracted = False
+
+    @property
+    def bare(self) -> bool:
+        return self._thoughts.bare
+
+    @property
+    def dropped(self) -> list[str]:
+        return [*self._thoughts.dropped, *self._passage.dropped]
+
+    @property
+    def text(self) -> str:
+        return "".join(self._passage.kept)
+
+    def feed(self, text: str) -> str:
+        """The sentences that this text completes, each with the white space before it."""
+        bare_tags = self._thoughts.bare_tags
+        answer = self._thoughts.feed(text)
+        if self._thoughts.bare_tags > bare_tags:
+            self.retracted = self.retracted or bool(self._passage.kept)
+            self._splitter, self._passage = _Splitter(), _Passage(*self._given)
+        return "".join(map(self._passage.admit, self._splitter.feed(answer)))
+
+    def finish(self, cut: bool = False) -> str:
+        """The rest. `cut` says that the answer was stopped at a limit."""
+        answer = self._thoughts.finish()
+        if cut and self._thoughts.holding and answer.strip():
+            # This model reasons before a bare tag, and its budget ran out before the tag came.
+            self._passage.dropped.append(answer.strip())
+            return ""
+        released = "".join(map(self._passage.admit, self._splitter.feed(answer)))
+        for last in self._splitter.flush():
+            if cut and not _ENDED.search(last.text[-12:]):
+                self._passage.dropped.append(last.text)
+            else:
+                released += self._passage.admit(last)
+        return released
