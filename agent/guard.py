@@ -15,14 +15,12 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-_TOOL = (
-    "talk|introduce|remember|check|attempt|infect|release|cast|concede|wait|order|extend|link|roll"
-)
+_TOOL = "talk|introduce|remember|check|attempt|infect|release|cast|concede|extend|roll"
 _CALL_TAG = r"tool\w*|function\w*|invoke|parameter"
 _CODE_START = _any(
     r"(?P<fence>```)\Z",
     rf"<\|?(?P<tag>{_CALL_TAG})[\s=>|]\Z",
-    r"\[?\{(?:\s*[\"'\n]|\w+:)\Z",
+    r"\[?\{ ?(?:[\"'\n]|\w+:)\Z",
     rf"[\[`]?\b(?-i:(?:\w+\.)?(?:{_TOOL}|[a-z]+_\w+))\(\Z",
 )
 _ENDED = re.compile(r"[.!?…。！？][\"'”’»)\]*_]*\Z|[—–-][\"'”’»]\Z")
@@ -37,7 +35,7 @@ _SPEECH = re.compile(
 
 # These read a sentence in lower case, without its speech and its Markdown.
 _CALL_TEXT = _any(
-    rf"</\|?(?:{_CALL_TAG})|<[|｜]|\|>|\[/?(?:tool_\w+|inst)\]|\bto=functions\b|^[\[\]{{}},;`]+$",
+    rf"</\|?(?:{_CALL_TAG}|{_TOOL})|<[|｜]|\|>|\[/?(?:tool_\w+|inst)\]|\bto=functions\b|^[\[\]{{}},;`]+$",
     rf"\b(?:start_combat|set_scene|pass_time|mass_suggestion|end_spell|(?:{_TOOL})\W+\w+=)",
     rf"^\W*(?:(?:tool|function)[ _]?call\w*|action input|arguments): |^/(?:{_TOOL})\b",
     rf"^\W*(?:tool|function|action|call|calling): (?:{_TOOL})(?:\W*$| with\b)",
@@ -48,66 +46,67 @@ _INTENT = (
     r"|my (?:task|job) is to)(?: (?:now|just|also|not|first|probably))? "
 )
 _PLANNING = _any(
-    r"\bthe user(?: (?:has|is|just))? (?:want|ask|sa[iy]|typed|wrote|request|trying|cho[os])",
+    r"(?:^\W*|[,:;] |\b(?:so|but|since|now) )"
+    r"the user(?: (?:has|is|just))? (?:want|ask|sa(?:ys|id)\W+\"|typed|request|trying|cho[os])",
     r"\bthe (?:user|player)(?:'s (?:input|message|request|prompt|character|action)| typed)\b",
-    r"^(?:okay|ok|alright|so|hmm+|first|wait)\b[, ]+(?:so,? )?the (?:user|player)\b",
-    r"\b(?:wants|asked|asks) me to (?:narrate|roleplay|continue the)\b|\bfor the player[.,]",
-    rf"{_INTENT}(?:narrate|craft|draft|keep (?:it|this) (?:brief|short|vivid|under)"
-    r"|(?:describe|write|continue) (?:the|this|a) (?:\w+ )?(?:scene|outcome|result|story|response)"
-    r"|(?:call|use) (?:the|a) (?:\w+ )?(?:tool|function)\b)",
-    rf"{_INTENT}.*\b(?:the (?:user|player)|narration|second person|tool calls?)\b",
+    r"^(?:okay|ok|alright|hmm+)\b[, ]+(?:so,? )?(?:the (?:user|player)\b|let's (?:see|break))",
+    r"^(?:so,? )?the player (?:wants|is trying|has chosen|chose) to\b|\bsystem prompt\b",
+    r"\b(?:wants|asked|asks) me to (?:narrate|roleplay|continue the)\b|\bunder \d\d0 words\b",
+    rf"{_INTENT}(?:narrate|keep (?:it|this) (?:brief|vivid)|think step|use (?:{_TOOL}) with"
+    r"|(?:describe|write|craft|continue) (?:the|a) (?:\w+ )?(?:scene|outcome|result|response)"
+    r"|(?:call|use) (?:the|a) (?:\w+ )?(?:tool|function)\b)|, so i (?:should|need to) describe",
+    rf"{_INTENT}.*\b(?:the (?:user|gm|player(?! piano))|narrat(?:e|ion)|second person)\b",
     r"\bas an ai\b(?: language model|,)|^as (?:the|your) (?:gm|game master|narrator), i\b",
-    r"\bsystem prompt\b|^(?:thinking|thought) process:|^(?:reasoning|thinking):",
-    r"^here(?:'s| is) (?:the|my|your) (?:narration|response)\b",
+    r"^(?:(?:thinking|thought) process|reasoning):|^here(?:'s| is) (?:the|my) narration\b",
 )
 _MORE_PLANNING = _any(
     r"\b(?:i|let me|let's|we (?:need|should|must)|the (?:user|player|engine|result|roll))\b",
     r"^(?:okay|alright|so|hmm+|wait|maybe|also|keep|make sure|need to|they want)\b",
 )
 _ROLL_LINE = _any(
-    r"[●○]{3}|🎲|\d ?[-+−] ?\d+ [a-z][^=]{0,80}= ?-?\d|= ?\d+\W{0,3}(?:against|vs|versus)\b",
-    r": \d+ (?:against|vs\.?|versus) (?:d[cn] )?\d+(?! [a-z])|\bd20\W{1,4}\d",
-    r"(?:^|[\[(])\W*(?:\w+ ){0,3}(?:roll|check|initiative)(?: result)?: \d+(?![\d:]| (?!vs)[a-z])",
+    r"[●○]{3}|🎲|\d ?[-+−] ?\d+ [a-z][^=]{0,80}= ?-?\d+\W+\w|\b\d?d20(?: ?\+ ?\d+)?[:=( ]{1,4}\d",
+    r"= ?\d+\W{0,3}(?:against|vs|versus|success|fail)|: \d+ (?:against|vs\.?) \d+, \d/3",
+    r"(?:^|[\[(])\W{0,3}(?:\w+ ){0,2}(?:roll|check|initiative)(?: result)?: \d+(?![\d:]| (?!vs)\w)",
 )
 _WORDS = (
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
-    "twenty",
-)  # fmt: skip
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
+    "|sixteen|seventeen|eighteen|nineteen|twenty"
+)
 # A number followed by a noun counts things: a barrel rolls 20 feet.
 _NO_NOUN = (
-    r"(?![\w/%°'-]|[.,:]\d)(?= ?[^\w\s]| ?$"
-    r"| (?:on|against|vs|versus|for|to|and|but|plus|with|which|so|as|is|was|beats|fails)\b)"
+    r"(?![\w/%°'-]|[.,:]\d)(?= ?[^\w\s]| ?$| (?:on|in|against|vs|versus|for|to(?! \d| full)|and"
+    r"|but|plus|with|which|while|so|as|is|was|beats|fails|holds)\b)"
 )
-_NUMBER = rf"(\d{{1,3}}|{'|'.join(_WORDS)}){_NO_NOUN}"
-_IS = r"(?::| of| is| was| comes to| totals)? (?:an? )?"
+_NUMBER = rf"(\d{{1,2}}|{_WORDS}){_NO_NOUN}"
+_IS = r"(?::| of| is| was| comes to| totals)? (?:an? |his |her |your |their )?"
 _DIE = _any(
     rf"\broll(?:s|ed|ing)? (?:an? (?:\w+ )?|(?=\d)){_NUMBER}",
-    rf"\b(?:(?<!bank )roll|check|d20|initiative|difficulty|resistance){_IS}(?=\d){_NUMBER}",
+    rf"\b(?:roll|(?<!the )check|d20|initiative|difficulty|resistance){_IS}\(?(?=\d){_NUMBER}",
     rf"\b(?:an?|your|his|her|their) (?:\w+ )?roll{_IS}{_NUMBER}",
-    rf"\b(?:die|dice|d20|roll) (?:shows?|(?:comes?|came) up|land(?:s|ed)? on) (?:an? )?{_NUMBER}",
-    rf"\b(?:natural|nat) {_NUMBER}|\bd[cn]:? ?(\d{{1,3}})\b|\b(\d{{1,2}}) successes\b",
+    r"\b(?:die|dice|d20|the roll) (?:\w+ and )?(?:shows?|(?:comes?|came) up|land(?:s|ed)? on)"
+    rf" (?:an? )?{_NUMBER}",
+    rf"\b(?:natural|nat) (?!one){_NUMBER}|\b(?:dn:? ?|dc:? ?(?=\d\d))(\d\d?)\b",
     rf"\b{_NUMBER} on (?:the|your|his|her|their) (?:\w+ )?(?:roll|check|d20|save)\b",
+    rf"(?:\b(?:your total(?: is| of)|with a total of|you needed an?)|^with an?) (?=\d){_NUMBER}",
 )
 _TOTAL = _any(rf"\b(?:against|vs\.?|versus|beat(?:s|ing)?|total(?:l?ing)?|result){_IS}{_NUMBER}")
-_MECHANICS = _any(r"\b(?:d20|d[cn]|(?:your|the) \w+ check|difficulty|modifier|initiative)\b")
-_GAMBLING = _any(r"\b(?:wager|gambl|bets?\b|betting|pot\b|cup\b|coins?\b|bones|craps|winnings)")
+_MECHANICS = _any(r"\b(?:d20|d[cn]|(?:your|the) \w+ check|difficulty|modifier|natural)\b")
+_DICE_GAME = _any(r"\b(?:wager|gambl|croupier|dealer|winnings|(?:bets?|dice|bones?|coins|pot)\b)")
 _TRACK = _any(
-    rf"(?<![\w/.])(?<!\d )(\d)/3(?:{_NO_NOUN}|(?= (?:control|physical|toward)))",
-    r"\b(?:track|control)\b[^.,;]{0,30}\b(\d) (?:out )?of 3(?![\w.,]\d|\d| [a-z])",
+    rf"(?<![\w/.])(?<!\d )(?<!about )(\d)/3(?:{_NO_NOUN}|(?= (?:control|physical|hypno|subdu)))",
+    rf"\b(?:track|control):?(?: is| now| at| to)* ({_WORDS}|\d) (?:out )?of (?:3|three){_NO_NOUN}",
 )
 _TRACK_WORD = _any(r"\b(?:track|control|physical|subdu|hypno)")
 _MEASURE = _any(r"\b(?:tank|gauge|fuel|needle|dial|share|cut|split|dated?|page|odds|scale)s?\b")
 
 _LABELS = "STATE|NOTES|RECALLED|MOVES|PLAYER|RESULT|CHOOSE|NARRATE|SECRET|STORY SO FAR"
 _PROMPT_LABEL = re.compile(rf"[\[<(= -]*(?:{_LABELS})(?: \([^)]*\))?(?::|[\]>= ]*$|[\]>]| [-—–] )")
-_QUOTATION_FOLLOWS = _any(r"\b(?:reads?|says|sign|note|letter|written|words|stamp\w*)\b.*:$")
+_QUOTATION_FOLLOWS = _any(r"\b(?:read|says|sign|note|letter|writ|word|stamp).*:$|\bone word\.$")
 _MARKDOWN = re.compile(r"[*`#]|(?<!\w)_+|_+(?!\w)")
 
 
 class _Piece(NamedTuple):
-    gap: str
-    """The white space before it."""
+    gap: str  # The white space before it.
     text: str
     code: bool = False
 
@@ -174,7 +173,7 @@ class _Splitter:
                 yield from self.flush()
         self._text += char
         size = len(self._text)
-        if not char.isalnum() and (start := self._code_start(char)):
+        if not char.isalnum() and (start := _CODE_START.search(self._text, max(0, size - 32))):
             self._text = self._text[: start.start()]
             if self._ended():
                 yield from self.flush()
@@ -185,11 +184,6 @@ class _Splitter:
             or (char == " " and self._ended() and not _MAY_GO_ON.search(self._text[-8:-1]))
         ):
             yield from self.flush()
-
-    def _code_start(self, char: str) -> re.Match[str] | None:
-        tail = max(0, len(self._text) - 32)
-        possible = char != " " or "<" in self._text[tail:]
-        return _CODE_START.search(self._text, tail) if possible else None
 
     def _ended(self) -> bool:
         tail = self._text[-12:].rstrip()
@@ -205,7 +199,7 @@ def sentences(text: str) -> list[str]:
 def _value(match: re.Match[str]) -> tuple[int, bool]:
     """The number that a pattern caught, and whether it was spelled out."""
     number = next(group for group in match.groups() if group)
-    return (_WORDS.index(number) + 1, True) if number in _WORDS else (int(number), False)
+    return (int(number), False) if number.isdigit() else (_WORDS.split("|").index(number) + 1, True)
 
 
 class _Passage:
@@ -217,7 +211,7 @@ class _Passage:
         self._speaker, self._numbers, self._tracks = speaker, numbers, tracks
         self._open_quote = self._owed_gap = self._previous = ""
         self._skip_breaks = 0  # Drop until a gap has this many line ends.
-        self._planning = self._gambling = self._after_code = False
+        self._planning = self._dice_game = self._after_code = False
 
     def admit(self, piece: _Piece) -> str:
         gap = self._owed_gap if self._owed_gap.count("\n") > piece.gap.count("\n") else piece.gap
@@ -242,21 +236,19 @@ class _Passage:
             return True
         speech_dropped = bool(self._open_quote and self._owed_gap)
         plain = _MARKDOWN.sub("", piece.text).strip()
-        told = fold(_SPEECH.sub(self._hide_speech, self._resume_speech(plain)))
-        self._gambling = self._gambling or bool(_GAMBLING.search(plain))
+        resumed, self._open_quote = self._open_quote + plain, ""
+        told = fold(_SPEECH.sub(self._hide_speech, resumed))
+        self._dice_game = self._dice_game or bool(_DICE_GAME.search(plain))
         if not _QUOTATION_FOLLOWS.search(self._previous):
             if self._is_labelled(plain, breaks > 0):
                 return True
-            if _PLANNING.search(told) or (self._planning and _MORE_PLANNING.search(told)):
+            planning = _PLANNING.search(told) or (self._planning and _MORE_PLANNING.search(told))
+            if planning and not piece.text.startswith(">"):
                 self._planning = True
                 return True
         return speech_dropped or bool(
             _CALL_TEXT.search(told) or _ROLL_LINE.search(told) or self._invents_number(told)
         )
-
-    def _resume_speech(self, text: str) -> str:
-        opening, self._open_quote = self._open_quote, ""
-        return opening + text
 
     def _hide_speech(self, speech: re.Match[str]) -> str:
         """Characters may say anything, and a speech may run on into the next sentence."""
@@ -283,12 +275,12 @@ class _Passage:
             return True
         dice, mechanics = list(_DIE.finditer(told)), _MECHANICS.search(told)
         claims = [*dice, *_TOTAL.finditer(told)] if dice or mechanics else []
-        for number, spelled in map(_value, claims):
-            # Dice inside the story have six sides, and are thrown in twos or, for money, threes.
-            most = 18 if self._gambling else 12 if spelled or re.search(r"\bdice\b", told) else 0
-            if number not in self._numbers and (mechanics or number > most):
-                return True
-        return False
+        # Dice inside the story are a pair of six-sided ones.
+        return any(
+            mechanics or number > 12 or not (spelled or self._dice_game)
+            for number, spelled in map(_value, claims)
+            if number not in self._numbers
+        )
 
 
 class Guard:
@@ -304,8 +296,8 @@ class Guard:
         tracks: Collection[int],
         hold: bool = False,
     ) -> None:
-        full = [name for name in map(fold, players) if name]
-        names = "|".join(map(re.escape, [*full, *(name.split()[0] for name in full), "you"]))
+        full = [*filter(None, map(fold, players)), "you"]
+        names = "|".join(map(re.escape, {*full, *(name.split()[0] for name in full)} - {"the"}))
         speaker = re.compile(
             rf"[\[<> -]*(?:{names}|(?:the )?player(?: \d)?|user|human)(?: ?\([^)]*\))?[\]>]? ?:"
         )
