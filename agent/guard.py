@@ -68,7 +68,7 @@ _ROLL_LINE = _any(
     r"= ?\d+\W{0,3}(?:against|vs|versus|success|fail)|: \d+ (?:against|vs\.?) \d+, \d/3",
     r"(?:^|[\[(])\W{0,3}(?:\w+ ){0,2}(?:roll|check|initiative)(?: result)?: \d+(?![\d:]| (?!vs)\w)",
 )
-_WORDS = (
+_WORDS: str = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
     "|sixteen|seventeen|eighteen|nineteen|twenty"
 )
