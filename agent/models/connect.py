@@ -1,0 +1,77 @@
+"""From a choice to a model. Nothing is imported, started or reached until it is needed."""
+
+import threading
+from collections.abc import Generator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from .config import Choice, Settings, resolve
+from .embedded import EmbeddedServer
+from .protocol import Done, Model, ModelError, Request, Text, ToolMode
+
+if TYPE_CHECKING:
+    from .client import Client
+
+
+def open_model(choice: Choice) -> Model | None:
+    """The model that flags, environment and file add up to, or None for the built-in narrator."""
+    settings = resolve(choice)
+    return Connection(settings) if settings else None
+
+
+class Connection:
+    """A `Model` behind an OpenAI-compatible server, remote or embedded."""
+
+    def __init__(self, settings: Settings) -> None:
+        provider = settings.provider
+        if provider.key_variable and not settings.key and settings.base_url == provider.base_url:
+            raise ModelError(
+                "key",
+                f"{provider.title} needs a key. "
+                f"Set {provider.key_variable}, or run `willbound setup`.",
+            )
+        self._settings = settings
+        self._embedded = settings.model_file and EmbeddedServer(
+            settings.model_file, settings.context
+        )
+        self._client: Client | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def label(self) -> str:
+        return self._settings.label
+
+    @property
+    def context(self) -> int:
+        return self._settings.context
+
+    @property
+    def tool_mode(self) -> ToolMode:
+        return self._settings.tool_mode
+
+    def stream(self, request: Request) -> Generator[Text | Done, None, None]:
+        yield from self.client().stream(request)
+
+    def warm(self) -> None:
+        # A failure here comes again at the first request, where someone is there to be told.
+        with suppress(ModelError):
+            self.client().warm()
+
+    def close(self) -> None:
+        if self._embedded:
+            self._embedded.stop()
+        if self._client:
+            self._client.close()
+
+    def client(self) -> "Client":
+        with self._lock:
+            if self._client is None:
+                from .client import Client
+
+                self._client = Client(self._settings, self._locate)
+            return self._client
+
+    def _locate(self) -> tuple[str, str | None]:
+        if self._embedded:
+            return self._embedded.locate()
+        return str(self._settings.base_url), self._settings.key
