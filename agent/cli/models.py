@@ -14,7 +14,7 @@ import typer
 from ...rules.errors import WillboundError
 from ...rules.text import one_line
 from ..home import config_folder
-from ..models.config import Choice, Settings, chosen, default_model_file, resolve, save
+from ..models.config import Choice, Settings, chosen, default_model_file, resolve, save, saved
 from ..models.protocol import Model, ModelError, ToolMode
 from ..models.providers import EMBEDDED, PROVIDERS, provider_named
 
@@ -120,7 +120,7 @@ def narrator_for_play(choice: Choice, interactive: bool) -> Model | None:
     try:
         if interactive and not (merged.names_narrator or merged.model):
             _offer_embedded()
-    except ModelError as error:
+    except WillboundError as error:
         typer.echo(f"{_BUILT_IN} {error}")
         return None
     model = open_model(choice)
@@ -142,7 +142,7 @@ def _offer_embedded() -> None:
             write_table(declined, {})
             return
         download_default()
-    save(Choice(provider=EMBEDDED.name))
+    save(replace(saved(), provider=EMBEDDED.name))
 
 
 def _prepare_embedded(settings: Settings, *, agreed: bool, may_ask: bool) -> None:

@@ -52,7 +52,7 @@ class _Guest(openai.OpenAI):
     @property
     def default_headers(self) -> dict[str, str | openai.Omit]:
         kind = "application/json"
-        return {"Accept": kind, "Content-Type": kind, "User-Agent": self.user_agent}
+        return {"Accept": kind, "Content-Type": kind, "User-Agent": "willbound"}
 
 
 class Client:
@@ -65,7 +65,8 @@ class Client:
         self._local = settings.base_url is None or is_local(settings.base_url)
         self._patience = LOCAL_PATIENCE if self._local else HOSTED_PATIENCE
         self._sdks: dict[str, openai.OpenAI] = {}
-        self._headers: dict[str, openai.Omit] = {}
+        keyed = settings.key or settings.provider.embedded
+        self._headers = {} if keyed else {"Authorization": openai.omit}
         self._secrets: list[str] = []
 
     def stream(self, request: Request) -> Generator[Text | Done, None, None]:
@@ -191,7 +192,6 @@ class Client:
         if url not in self._sdks:
             at_home = self._settings.base_url is not None and url == home_url(OPENAI)
             self._secrets = _secrets(url, key)
-            self._headers = {} if key else {"Authorization": openai.omit}
             try:
                 # A redirect or a proxy would hand the key and the story to someone else.
                 http = httpx2.Client(follow_redirects=False, trust_env=not self._local)

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from ...rules.errors import WillboundError, faults
 from ...rules.text import fold, listed, one_line
 from ..home import config_folder, data_folder
@@ -87,13 +85,14 @@ def saved() -> Choice:
     return _parsed(table, str(path), path.parent)
 
 
-def from_environment() -> list[Choice]:
-    """What WILLBOUND_* says, and then what OPENAI_BASE_URL says."""
+def _standing(use_file: bool) -> list[Choice]:
+    """The layers under the flags, highest first."""
     ours = {each.name: variable(f"WILLBOUND_{each.name.upper()}") for each in fields(Choice)}
     theirs = {"base_url": variable(OPENAI.url_variable)}
     return [
         _parsed(ours, "WILLBOUND_* in the environment", Path()),
         _parsed(theirs, str(OPENAI.url_variable), Path()),
+        saved() if use_file else Choice(),
     ]
 
 
@@ -102,13 +101,12 @@ def chosen(flags: Choice, *, use_file: bool = True) -> Choice:
     merged = _tidied(flags)
     if merged.no_model:
         return merged
-    layers = [*from_environment(), saved() if use_file else Choice()]
-    if variable(OPENAI.key_variable):
-        # Many shells export this key for other programs, so it only fills a gap.
-        layers.append(Choice(provider=OPENAI.name))
-    for layer in layers:
+    for layer in _standing(use_file):
         if _may_fill(merged, layer):
             merged = replace(layer, **_given(merged))
+    # Many shells export this key for other programs, so it only fills a gap.
+    if not merged.names_narrator and variable(OPENAI.key_variable):
+        return replace(merged, provider=OPENAI.name)
     return merged
 
 
@@ -146,7 +144,7 @@ def save(choice: Choice, key: str | None = None) -> Path:
         save_key(url, key)
     table = _given(choice)
     if choice.model_file:
-        table["model_file"] = str(choice.model_file.absolute())
+        table["model_file"] = str(choice.model_file)
     write_table(config_path(), table)
     return config_path()
 
@@ -156,8 +154,7 @@ def _general_key(url: str, use_file: bool) -> str | None:
     key = variable("WILLBOUND_API_KEY")
     if key is None:
         return None
-    layers = [*from_environment(), saved() if use_file else Choice()]
-    named = any(layer.names_narrator for layer in layers)
+    named = any(layer.names_narrator for layer in _standing(use_file))
     if named and _url(chosen(Choice(), use_file=use_file)) != url:
         return None
     return checked_key(key, "WILLBOUND_API_KEY")
@@ -191,6 +188,8 @@ def _given(choice: Choice) -> dict[str, object]:
 
 
 def _parsed(table: Mapping[str, object], source: str, folder: Path) -> Choice:
+    from pydantic import TypeAdapter, ValidationError
+
     values: dict[str, object] = {}
     for name, value in table.items():
         if isinstance(value, str):
@@ -219,7 +218,7 @@ def _tidied(choice: Choice, folder: Path = Path()) -> Choice:
         provider=provider_named(choice.provider).name if choice.provider else None,
         base_url=tidy_url(choice.base_url) if choice.base_url else None,
         model=one_line(choice.model or "") or None,
-        model_file=model_file,
+        model_file=model_file and model_file.absolute(),
     )
     if choice.base_url if _provider(choice).embedded else choice.model_file:
         raise WillboundError("Name a server or an embedded model file, not both.")

@@ -32,10 +32,10 @@ def _fetch(name):
 
 @functools.cache
 def tokenizer():
-    """The model's `tokenizers.Tokenizer`: `len(tokenizer().encode(text).ids)` counts tokens."""
+    """The model's tokenizer: `len(tokenizer().encode(text).ids)` counts tokens."""
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_file(str(_fetch("tokenizer.json")))
+    return Tokenizer.from_file(str(_fetch("tokenizer.json"))).compile()
 
 
 def gguf_path() -> Path:

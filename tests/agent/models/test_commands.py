@@ -1,0 +1,165 @@
+import io
+import json
+
+import httpx
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from support.server import Raw, call, error, events, serve
+from willbound.agent.cli.models import doctor, narrator_for_play, setup, with_model_options
+from willbound.agent.models import embedded
+from willbound.agent.models.config import Choice, default_model_file, resolve, saved
+
+MODEL = b"GGUF" + bytes(100)
+
+
+def run(command, *arguments, typed=None):
+    app = typer.Typer()
+    app.command()(command)
+    return CliRunner().invoke(app, arguments, input=typed)
+
+
+@pytest.fixture
+def hub(httpx2_mock, pauses):
+    """The route that the default model's bytes come by."""
+    facts = {"x-repo-commit": "a" * 40, "etag": '"e"', "content-length": str(len(MODEL))}
+    httpx2_mock.head(path__regex=r"\.gguf$").respond(headers=facts)
+    return httpx2_mock.get(path__regex=r"\.gguf$").respond(content=MODEL)
+
+
+@pytest.fixture
+def first_run(monkeypatch, httpx2_mock):
+    def play(typed):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        return narrator_for_play(Choice(), interactive=True)
+
+    return play
+
+
+def test_a_command_keeps_its_own_parameters_beside_the_model_options():
+    seen = []
+
+    @with_model_options
+    def command(game: str, choice: Choice, loud: bool = False):
+        seen.append((game, choice, loud))
+
+    run(command, "g", "--loud", "--provider", "vllm", "--tool-mode", "schema", "--context", "5000")
+    assert seen == [("g", Choice("vllm", tool_mode="schema", context=5000), True)]
+    assert run(command, "g", "--tool-mode", "other").exit_code == 2
+
+
+def test_setup_asks_again_after_a_slip_lists_the_models_and_saves():
+    with serve(None, models=["b", "a"]) as server:
+        result = run(setup, typed=f"99\nolama\nurl\nnonsense\n10\n{server.url}\nhunter2\n2\n")
+    assert saved() == Choice("url", server.url, "b")
+    assert server.headers[0]["authorization"] == "Bearer hunter2"
+    assert resolve(Choice()).key == "hunter2"
+    assert "hunter2" not in result.output
+
+
+def test_setup_by_flags_asks_nothing_and_replaces_a_broken_file(home):
+    (home / "config.toml").write_text("= =")
+    result = run(setup, "--provider", "OpenAI", "--key-stdin", typed="hunter2\r\n")
+    assert "gpt-6-luna (OpenAI)" in result.output
+    assert resolve(Choice()).key == "hunter2"
+
+
+def test_setup_by_flags_guesses_no_model():
+    with serve(None, models=["a", "b"]) as server:
+        result = run(setup, "--base-url", server.url)
+    assert "--model" in str(result.exception)
+    assert saved() == Choice()
+
+
+def test_setup_says_when_the_environment_overrides_it(home, monkeypatch):
+    monkeypatch.chdir(home)
+    (home / "m.gguf").write_bytes(MODEL)
+    assert "doctor" in run(setup, "--model-file", "m.gguf").output
+    monkeypatch.setenv("WILLBOUND_PROVIDER", "ollama")
+    assert "overrides" in run(setup, "--no-model").output
+
+
+def test_setup_downloads_only_with_consent(hub):
+    assert "--yes" in str(run(setup, "--provider", "embedded").exception)
+    assert not hub.called
+    assert run(setup, "--provider", "embedded", "--yes").exit_code == 0
+    assert default_model_file().read_bytes() == MODEL
+
+
+def test_a_yes_at_first_run_downloads_and_is_remembered(hub, first_run, home):
+    (home / "config.toml").write_text("context = 5000")
+    assert first_run("y\n").label == "Qwen3.5-4B-Q4_K_M (embedded llama.cpp)"
+    assert first_run("").label == "Qwen3.5-4B-Q4_K_M (embedded llama.cpp)"
+    assert hub.call_count == 1
+    assert saved() == Choice("embedded", context=5000)
+
+
+def test_a_no_is_remembered_and_does_not_shut_out_a_later_key(first_run, capsys, monkeypatch):
+    assert first_run("n\n") is None
+    capsys.readouterr()
+    assert first_run("y\n") is None
+    (line,) = capsys.readouterr().out.splitlines()
+    assert "built-in narrator" in line
+    assert "choose a model with `willbound setup`" in line
+    monkeypatch.setenv("OPENAI_API_KEY", "key")
+    assert first_run("") is not None
+
+
+def test_nothing_is_offered_through_a_pipe_or_without_llama_cpp(first_run, capsys, monkeypatch):
+    assert narrator_for_play(Choice(), interactive=False) is None
+    monkeypatch.setattr(embedded, "is_installed", lambda: False)
+    assert first_run("y\n") is None
+    assert "Download" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("status", "content"), [(403, b""), (200, MODEL[:50]), (200, b"<html>".ljust(len(MODEL)))]
+)
+def test_a_failed_download_is_one_line_and_leaves_no_model(hub, first_run, capsys, status, content):
+    hub.mock(return_value=httpx.Response(status, content=content))
+    assert first_run("y\n") is None
+    assert hub.called
+    assert "built-in narrator is speaking. The model's download failed" in capsys.readouterr().out
+    assert not default_model_file().exists()
+    assert saved() == Choice()
+
+
+def test_doctor_reports_on_a_healthy_server():
+    def script(request):
+        if "tools" in request:
+            return call("open_door", door="red")
+        return Raw(events("It is tall.", tokens=(1200, 4, 1024)))
+
+    with serve(script) as server:
+        result = run(doctor, "--base-url", server.url)
+    assert result.exit_code == 0
+    for words in ("first text after", "1,024 of 1,200", "native calls work", "budget is 4,096"):
+        assert words in result.output
+
+
+@pytest.mark.parametrize(("mode", "code"), [("auto", 0), ("schema", 0), ("native", 1)])
+def test_doctor_finds_that_a_model_without_tools_needs_schema_mode(mode, code):
+    def script(request):
+        refusal = error(400, "m does not support tools")
+        return refusal if "tools" in request else json.dumps({"door": "red"})
+
+    with serve(script) as server:
+        result = run(doctor, "--base-url", server.url, "--tool-mode", mode)
+    assert result.exit_code == code
+    assert "schema" in result.output
+
+
+def test_doctor_fails_a_model_that_only_talks_and_a_budget_that_does_not_fit():
+    with serve(
+        lambda _: "Hi.", pages={"/api/ps": {"models": [{"context_length": 2048}]}}
+    ) as server:
+        result = run(doctor, "--provider", "ollama", "--base-url", server.url)
+    assert "Pass --context 2048" in result.output
+    assert "the context and the tool mode" in str(result.exception)
+
+
+def test_doctor_gives_the_fix_for_a_failure():
+    assert "willbound setup" in str(run(doctor).exception)
+    with serve(lambda _: error(401)) as server:
+        assert "WILLBOUND_API_KEY" in str(run(doctor, "--base-url", server.url).exception)
