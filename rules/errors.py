@@ -20,3 +20,27 @@ def faults(error: ValidationError, within: str = "") -> list[str]:
         }.get(item["type"], item["msg"].removeprefix("Value error, "))
         found.append(f"{key.lstrip('.')}: {problem}" if key else problem)
     return found
+
+
+class Refusal(WillboundError):
+    """The rules won't allow a command. Nothing has changed, and no die is spent."""
+
+    def __init__(
+        self,
+        code: str,
+        reason: str,
+        known_to: tuple[str, ...] | None = None,
+    ) -> None:
+        super().__init__(reason)
+        self.code = code
+        self.reason = reason
+        self.known_to = known_to
+        """Who may hear the reason, when it rests on a secret."""
+
+    @property
+    def is_slip(self) -> bool:
+        """The call was badly made, so its author may mend it without changing the action."""
+        return self.code in _SLIPS
+
+
+_SLIPS = {"unknown_tool", "bad_arguments", "unknown_name", "duplicate_name", "not_yours"}

@@ -1,0 +1,122 @@
+"""The characters of a game, and how a typed name finds one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from typing import Literal
+
+from .errors import Refusal
+from .state import Entry, State
+from .text import fold, listed
+
+MOST_CHARACTERS = 500
+Kind = Literal["pc", "npc"]
+
+_TITLES = {
+    *("the", "a", "an", "old", "young", "mr", "mrs", "ms", "miss", "dr", "doctor", "sir"),
+    *("lady", "lord", "madam", "madame", "master", "captain", "professor", "father", "sister"),
+}
+_ORDINALS = {"first", "second", "third", "fourth", "fifth", "sixth", "other", "another"}
+
+
+class Character(Entry):
+    table = "character"
+    keyed_by = ("name",)
+    name: str
+    kind: Kind
+    player: bool
+    adult: bool
+    place: str
+    about: str
+    side: str
+
+
+def players(state: State) -> tuple[str, ...]:
+    return tuple(one.name for one in state.all(Character) if one.player)
+
+
+def is_player(state: State, name: str) -> bool:
+    return state.need(Character, name).player
+
+
+def place_of(state: State, name: str) -> str:
+    return state.need(Character, name).place
+
+
+def present(state: State, place: str) -> list[str]:
+    return [one.name for one in state.all(Character) if one.place == place]
+
+
+def need_together(state: State, actor: str, *others: str) -> None:
+    place = place_of(state, actor)
+    for other in others:
+        if place_of(state, other) != place:
+            here = listed(name for name in present(state, place) if name != actor) or "nobody"
+            raise Refusal("not_here", f"{other} is not with {actor}. Here: {here}.")
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+(?:'s\b)?", fold(text))
+
+
+def matching(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that the text could mean: whole, else by whole words, else by their starts."""
+    known = list(names)
+    if same := [name for name in known if fold(name) == fold(typed)]:
+        return same
+    wanted = [word for word in words(typed) if word != "the"]
+    split = [(name, [word for word in words(name) if word != "the"]) for name in known if wanted]
+    return (
+        [name for name, own in split if own == wanted]
+        or [name for name, own in split if set(wanted) <= set(own)]
+        or [name for name, own in split if all(any(o.startswith(w) for o in own) for w in wanted)]
+    )
+
+
+def pick(typed: str, names: Sequence[str], what: str) -> str:
+    found = matching(typed, names)
+    if len(found) > 1:
+        raise Refusal("ambiguous_name", f"Which do you mean: {listed(found, 'or')}?")
+    if not found:
+        possible = f"Possible: {listed(names)}." if names else "There are none."
+        raise Refusal("unknown_name", f"There is no {what} called {typed!r}. {possible}")
+    return found[0]
+
+
+def named(state: State, typed: str) -> str:
+    if state.get(Character, typed):
+        return typed
+    if fold(typed) in ("me", "i", "you", "myself") and len(playing := players(state)) == 1:
+        return playing[0]
+    places = {place_of(state, name) for name in players(state)}
+    cast = sorted(state.all(Character), key=lambda one: one.place not in places)
+    return pick(typed, [one.name for one in cast], "character")
+
+
+def same_person(one: str, other: str) -> bool:
+    """Whether two names look like spellings of one, as "Dr. Voss" and "Mara Vos" do."""
+    first, second = words(one), words(other)
+    if _marks(first) != _marks(second):
+        return False
+    short, long = sorted((_core(first), _core(second)), key=len)
+    return "".join(short) == "".join(long) or (
+        bool(short) and all(any(_alike(word, own) for own in long) for word in short)
+    )
+
+
+def _marks(name: list[str]) -> set[str]:
+    """The words that set someone apart from a namesake: "Guard 2", "Voss's butler"."""
+    return {w for w in name if w.isdigit() or len(w) == 1 or w in _ORDINALS or w.endswith("'s")}
+
+
+def _core(name: list[str]) -> list[str]:
+    return [word for word in name if word not in _TITLES] or name
+
+
+def _alike(one: str, other: str) -> bool:
+    return _sound(one) == _sound(other) or SequenceMatcher(None, one, other).ratio() > 0.82
+
+
+def _sound(word: str) -> str:
+    plain = word.replace("ph", "f").translate(str.maketrans("cyz", "kis"))
+    return re.sub(r"(.)\1+", r"\1", plain).rstrip("h")

@@ -1,0 +1,136 @@
+"""The clock, the things that fall due as it runs, and the commands that move it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from .cast import is_player, players
+from .command import Command
+from .conditions import Mark, all_hold
+from .durations import DAY, HOUR, span
+from .errors import Refusal
+from .events import Event
+from .fields import Who
+from .play import Play
+from .scenario import Scenario
+from .scene import Bar, Clock, now
+from .state import Entry, State
+from .views import View
+
+MOST_MINUTES = 2 * 365 * DAY
+
+
+@dataclass(frozen=True)
+class Deadline:
+    minute: int
+    fire: Callable[[Play], str | None]
+    """Makes it happen, and names the character whose status changed, if any."""
+    text: str = ""
+    concerns: tuple[str, ...] = ()
+
+
+def lapse(entry: Entry, play: Play) -> None:
+    play.keep(drop=[entry])
+
+
+def deadlines(scenario: Scenario, state: State) -> Iterator[Deadline]:
+    everyone = players(state)
+    # A scenario's event runs when the step settles. Its deadline only stops the clock for it,
+    # and comes first because it is gone once the clock has reached that minute.
+    for event in () if state.get(Mark, "ending") else scenario.events:
+        waiting = event.at > now(state) and not event.secret
+        if waiting and all_hold(scenario, state, event.needs):
+            concerns = everyone if event.warning else ()
+            yield Deadline(event.at, lambda _: next(iter(everyone), None), event.warning, concerns)
+    yield from scenario.rules.deadlines(state)
+    for bar in state.all(Bar):
+        yield Deadline(bar.until, partial(lapse, bar))
+
+
+def upcoming(scenario: Scenario, state: State, name: str) -> list[Deadline]:
+    """What this character knows to be coming, soonest first."""
+    seen = View((name,)).state(state)
+    due = (d for d in deadlines(scenario, seen) if name in d.concerns and d.minute > now(state))
+    return sorted(due, key=lambda deadline: deadline.minute)
+
+
+def time_text(scenario: Scenario, minutes: int) -> str:
+    if scenario.start is None:
+        return f"{span(minutes)} in"
+    day, minute = divmod(scenario.start.hour * HOUR + scenario.start.minute + minutes, DAY)
+    return f"Day {day + 1}, {minute // HOUR:02}:{minute % HOUR:02}"
+
+
+def advance(play: Play, minutes: int, *, stop_early: bool = False, quiet: bool = False) -> None:
+    """Run the clock through each deadline in time order."""
+    start = told = now(play.state)
+    end = start + minutes
+    while due := [d for d in deadlines(play.scenario, play.state) if d.minute <= end]:
+        first = min(due, key=lambda deadline: deadline.minute)
+        if first.minute > now(play.state):
+            play.keep(Clock(minutes=first.minute))
+        before = len(play.events)
+        changed = first.fire(play)
+        # Time is announced only up to public events, or its pieces would betray a secret one.
+        if now(play.state) > told and View(()).events(play.events[before:]):
+            play.events.insert(before, Event(kind="time", text=_passing(play, told)))
+            told = now(play.state)
+        if stop_early and changed and is_player(play.state, changed):
+            end = now(play.state)
+    if end > now(play.state):
+        play.keep(Clock(minutes=end))
+    if end > told and not quiet:
+        play.emit("time", _passing(play, told))
+    play.passed_minutes += end - start
+    play.rules.time_passed(play, end - start)
+
+
+def _passing(play: Play, since: int) -> str:
+    return f"Time passes: {span(now(play.state) - since)}"
+
+
+def _let_pass(play: Play, minutes: int) -> None:
+    if play.by_model and play.passed_minutes + minutes > max(HOUR, play.asked_minutes):
+        for name in players(play.state)[:1]:
+            play.confirm(name, f"Let {span(minutes)} pass?")
+    advance(play, minutes, stop_early=True)
+
+
+class PassTime(Command):
+    """Let time pass."""
+
+    tool = "pass_time"
+    during_combat = False
+    minutes: Annotated[int, Field(ge=1, le=MOST_MINUTES)]
+
+    def run(self, play: Play) -> None:
+        _let_pass(play, self.minutes)
+
+    def label(self, play: Play) -> str:
+        return f"Let {span(self.minutes)} pass"
+
+
+class Wait(Command):
+    """Wait for the next thing that is due."""
+
+    tool = "wait"
+    phrases = "rest sleep bide nothing pause linger"
+    actor: Who
+
+    def run(self, play: Play) -> None:
+        play.act_for(self.actor)
+        if not play.by_gm and not is_player(play.state, self.actor):
+            raise Refusal("not_yours", f"Only a player waits, and the GM runs {self.actor}.")
+        _let_pass(play, self._next(play)[0])
+
+    def label(self, play: Play) -> str:
+        minutes, what = self._next(play)
+        return f"Wait {span(minutes)}" + (f" ({what})" if what else "")
+
+    def _next(self, play: Play) -> tuple[int, str]:
+        for due in upcoming(play.scenario, play.state, self.actor):
+            return due.minute - now(play.state), due.text
+        return HOUR, ""

@@ -1,0 +1,96 @@
+"""The one door to change: calls go in, and events or a refusal come out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import story
+from .command import Call, Source
+from .dice import Dice, Die
+from .errors import Refusal
+from .events import Event
+from .play import Play, Question, Suspended
+from .scenario import Scenario
+from .state import State
+
+RULES_VERSION = 1
+"""Raised whenever the same calls and dice would give other events."""
+MOST_CALLS = 6
+
+
+class Made(Call):
+    """A call as the transcript keeps it."""
+
+    source: Source
+    ran: bool = True
+
+
+@dataclass(frozen=True)
+class Decision:
+    calls: tuple[Made, ...]
+    dice: tuple[Die, ...]
+    events: tuple[Event, ...]
+    state: State
+
+
+def begin(scenario: Scenario, dice: Dice) -> Decision:
+    play = Play(scenario, State(), "scenario", dice)
+    story.set_up(play)
+    _settle(play)
+    return Decision((), tuple(dice.drawn), tuple(play.events), play.state)
+
+
+def decide(
+    scenario: Scenario,
+    state: State,
+    calls: Sequence[Call],
+    source: Source,
+    dice: Dice,
+    *,
+    policy: bool,
+    asked_minutes: int = 0,
+) -> Decision:
+    """Run the calls up to the first that settles anything, and then, if asked, the policy."""
+    play = Play(scenario, state, source, dice, asked_minutes)
+    made: list[Made] = []
+    stopped = False
+    for call in calls:
+        stopped |= len(made) >= MOST_CALLS
+        made.append(Made(tool=call.tool, args=call.args, source=source, ran=not stopped))
+        if not stopped:
+            stopped = _run(play, call, source)
+    while policy and not play.state.get(Question):
+        command = play.rules.policy(Play(scenario, play.state, "policy"))
+        if command is None:
+            break
+        call = command.call
+        made.append(Made(tool=call.tool, args=call.args, source="policy"))
+        _run(play, call, "policy")
+    if not made:
+        raise Refusal("nothing_to_do", "The GM's characters have nothing to do just now.")
+    dice.refuse_leftovers()
+    return Decision(tuple(made), tuple(dice.drawn), tuple(play.events), play.state)
+
+
+def _run(play: Play, call: Call, source: Source) -> bool:
+    """True if the player must see the result before anything else is done."""
+    first, turn = len(play.events), play.rules.turn(play.state)
+    _withdraw_question(play, call, source)
+    play.perform(call, source)
+    _settle(play)
+    return play.rules.turn(play.state) != turn or any(
+        event.rolls or event.kind in ("question", "happening", "ending", "pass")
+        for event in play.events[first:]
+    )
+
+
+def _withdraw_question(play: Play, call: Call, source: Source) -> None:
+    """A GM may give in one call what the rules had begun to ask for piece by piece."""
+    waiting = play.state.get(Suspended)
+    unrolled = waiting and waiting.source == "rules" and not waiting.faces
+    if waiting and unrolled and source == "cli" and waiting.call.tool == call.tool:
+        play.keep(drop=[waiting, play.state.need(Question)])
+
+
+def _settle(play: Play) -> None:
+    while not play.state.get(Question) and (play.rules.settle(play) or story.settle(play)):
+        pass

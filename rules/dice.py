@@ -1,0 +1,75 @@
+"""Dice that anyone can recompute from the seed, and dice that a person typed."""
+
+import hmac
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+
+from .errors import Refusal
+from .text import counted
+
+SIDES = 20
+Die = tuple[str, str, int | None, int]
+"""The roller, the purpose, how many they had drawn for it (None if typed), and the face."""
+Counts = Mapping[tuple[str, str], int]
+
+
+def keyed_die(seed: str, roller: str, purpose: str, drawn: int) -> int:
+    """Each roller and purpose has its own sequence, so a bad die can't be spent on a trifle."""
+    message = f"{roller}\n{purpose}\n{drawn}".encode()
+    for padding in count():
+        for byte in hmac.digest(seed.encode(), message + b"\n" * padding, "sha256"):
+            if byte < 240:  # A multiple of 20, so that every face is as likely.
+                return byte % SIDES + 1
+    raise AssertionError
+
+
+def tally(dice: Iterable[Die]) -> Counter[tuple[str, str]]:
+    return Counter((roller, purpose) for roller, purpose, drawn, _ in dice if drawn is not None)
+
+
+class Dice:
+    """The dice of one step. `every` types all of them; `some` types particular rollers'."""
+
+    def __init__(
+        self,
+        seed: str,
+        counts: Counts,
+        every: Sequence[int] | None = None,
+        some: Mapping[str, Sequence[int]] | None = None,
+    ) -> None:
+        self._seed = seed
+        self._counts = counts
+        self._fresh = Counter[tuple[str, str]]()
+        self._every = None if every is None else deque(every)
+        self._some = {name: deque(faces) for name, faces in (some or {}).items()}
+        self.drawn: list[Die] = []
+        for faces in (self._every or (), *self._some.values()):
+            for face in faces:
+                if not 1 <= face <= SIDES:
+                    raise Refusal("bad_dice", f"A die shows 1 to {SIDES}, so it can't be {face}.")
+
+    def draw(self, roller: str, purpose: str) -> Die:
+        if queue := self._every or self._some.get(roller):
+            die = roller, purpose, None, queue.popleft()
+        elif self._every is not None:
+            raise Refusal(
+                "too_few_dice",
+                f"Too few dice: die {len(self.drawn) + 1} is needed for {roller} ({purpose}).",
+            )
+        else:
+            drawn = self._counts.get((roller, purpose), 0) + self._fresh[roller, purpose]
+            self._fresh[roller, purpose] += 1
+            die = roller, purpose, drawn, keyed_die(self._seed, roller, purpose, drawn)
+        self.drawn.append(die)
+        return die
+
+    def refuse_leftovers(self) -> None:
+        if self._every:
+            last = "; the last was for {} ({})".format(*self.drawn[-1]) if self.drawn else ""
+            used = counted(len(self.drawn), "die", "dice")
+            raise Refusal("too_many_dice", f"Too many dice: this step rolls {used}{last}.")
+        for name, faces in self._some.items():
+            if faces:
+                used = counted(sum(die[0] == name for die in self.drawn), "die", "dice")
+                raise Refusal("too_many_dice", f"Too many dice: {name} rolls {used} in this step.")

@@ -1,0 +1,134 @@
+"""Thralls: who may be bound, the chain of masters, and the rolls to break free."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..cast import Character
+from ..clock import Deadline
+from ..durations import DAY
+from ..errors import Refusal
+from ..play import Play
+from ..scene import now
+from ..state import State
+from ..text import listed
+from .entries import Binding, Bond, Brood, Subdued, Suggestion
+from .rolls import Contest, Roller, roller
+from .sheet import modified, modifiers, rank
+
+TELLS = {"hypnosis": "a dazed look", "ritual": "a glowing sigil", "parasite": "unnatural movement"}
+ESCAPE_BONUS_A_DAY = 2
+
+
+def masters(state: State, name: str) -> list[str]:
+    """The chain above a character, nearest first."""
+    chain: list[str] = []
+    while (bond := state.get(Bond, name)) and bond.master not in chain:
+        chain.append(name := bond.master)
+    return chain
+
+
+def below(state: State, name: str) -> list[str]:
+    """Their thralls, and their thralls' thralls."""
+    return [bond.thrall for bond in state.all(Bond) if name in masters(state, bond.thrall)]
+
+
+def lender(state: State, name: str) -> str | None:
+    """The master whose methods this thrall may use."""
+    bond = state.get(Bond, name)
+    return bond.master if bond and modified(state, bond.master, "enslavers") else None
+
+
+def limit(state: State, name: str) -> int:
+    return 10 if rank(state, name, "parasitist") >= 3 else 5
+
+
+def held(state: State, name: str) -> list[str]:
+    thralls = [bond.thrall for bond in state.all(Bond) if bond.master == name]
+    hosts = [brood.host for brood in state.all(Brood) if brood.master == name]
+    return list(dict.fromkeys(thralls + hosts))
+
+
+def need_able(state: State, name: str) -> None:
+    if state.get(Subdued, name):
+        raise Refusal("subdued", f"{name} is subdued, and can only talk or wait.")
+
+
+def need_free_to_oppose(state: State, actor: str, target: str) -> None:
+    if actor == target:
+        raise Refusal("self_target", f"{actor} needs someone else as the target.")
+    if target in masters(state, actor):
+        raise Refusal("bound", f"{actor} is bound, and can't act against {target}.")
+
+
+def need_room(state: State, master: str, target: str) -> None:
+    if (bond := state.get(Bond, target)) and bond.master == master:
+        raise Refusal("already_thrall", f"{target} is {master}'s thrall already.")
+    if len(holding := held(state, master)) >= limit(state, master):
+        secret = any(b.master == master and b.known_to is not None for b in state.all(Brood))
+        raise Refusal(
+            "thrall_limit",
+            f"{master} holds {len(holding)}, which is the limit. "
+            f"First release one of {listed(holding, 'or')}.",
+            known_to=(master,) if secret else None,
+        )
+
+
+def new_bond(state: State, master: str, thrall: str, method: Binding) -> Bond:
+    is_pc = state.need(Character, thrall).kind == "pc"
+    return Bond(
+        master=master,
+        thrall=thrall,
+        method=method,
+        since=now(state),
+        next_escape=now(state) + max(DAY, _interval(state, master, thrall)) if is_pc else None,
+        tell=not modified(state, master, "awake"),
+    )
+
+
+def bind(play: Play, master: str, thrall: str, method: Binding) -> None:
+    state = play.state
+    bond = new_bond(state, master, thrall, method)
+    woken = [entry for kind in (Subdued, Suggestion) if (entry := state.get(kind, thrall))]
+    play.emit(
+        "enthral",
+        f"{thrall} is now {master}'s thrall" + (f", with {TELLS[method]}" if bond.tell else ""),
+        actor=master,
+        target=thrall,
+        lasting=True,
+        put=[bond],
+        drop=woken,
+    )
+
+
+def _interval(state: State, master: str, thrall: str) -> int:
+    doubled = 2 * DAY if modified(state, master, "loyalists") else DAY
+    return doubled // 2 if rank(state, thrall, "arcanist") >= 3 else doubled
+
+
+def escape_rolls(state: State) -> Iterator[Deadline]:
+    for bond in state.all(Bond):
+        if bond.next_escape is not None:
+            text = f"{bond.thrall}'s escape roll"
+            yield Deadline(
+                bond.next_escape, partial(_try_escape, bond), text, (bond.thrall, bond.master)
+            )
+
+
+def _try_escape(bond: Bond, play: Play) -> str | None:
+    state, captive, master = play.state, bond.thrall, bond.master
+    bonus = ESCAPE_BONUS_A_DAY * ((now(state) - bond.since) // DAY - 1)
+    days = (("days held", bonus),) if bonus else ()
+    will = Roller(captive, modifiers(state, captive, "intellect", "arcanist") + days)
+    result = Contest(will, roller(state, master, "charm")).roll(play, f"escape from {master}")
+    later = bond.but(next_escape=now(state) + _interval(state, master, captive))
+    play.emit(
+        "escape_roll",
+        f"{captive} {'breaks' if result.won else 'strains to break'} free of {master}",
+        actor=captive,
+        target=master,
+        lasting=result.won,
+        put=[] if result.won else [later],
+        drop=[bond] if result.won else [],
+        **result.fields(),
+    )
+    return captive if result.won else None

@@ -1,0 +1,254 @@
+"""The frame of a combat: its sides, initiative, turns, who is out, and its end."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from ..cast import Character, is_player, need_together, place_of, present
+from ..clock import Deadline
+from ..conditions import Mark
+from ..durations import HOUR
+from ..errors import Refusal
+from ..play import Play
+from ..scene import now
+from ..state import Entry, State
+from ..text import listed
+from .bonds import masters, need_able, need_free_to_oppose
+from .entries import Combat, Fighter, Inside, Out, Subdued, Suggestion, Track
+from .rolls import roller, working
+
+SUBDUED_MINUTES = HOUR
+
+
+def order(state: State) -> list[Fighter]:
+    return sorted(state.all(Fighter), key=lambda fighter: fighter.initiative, reverse=True)
+
+
+def still_in(state: State) -> list[Fighter]:
+    return [fighter for fighter in state.all(Fighter) if not fighter.out]
+
+
+def foes(state: State, name: str) -> list[str]:
+    side = state.need(Fighter, name).side
+    return [fighter.name for fighter in still_in(state) if fighter.side != side]
+
+
+def need_fighting(state: State, name: str) -> Fighter:
+    if not state.get(Combat):
+        raise Refusal("no_combat", "There is no combat just now.")
+    fighter = state.get(Fighter, name)
+    if fighter is None or fighter.out:
+        names = listed(one.name for one in still_in(state))
+        raise Refusal("not_fighting", f"{name} is not in this combat. Still in it: {names}.")
+    return fighter
+
+
+def need_turn(state: State, name: str) -> None:
+    need_fighting(state, name)
+    if (turn := state.need(Combat).turn) != name:
+        raise Refusal("not_their_turn", f"It is {turn}'s turn, not {name}'s.")
+
+
+def need_foe(state: State, actor: str, target: str) -> None:
+    if target not in (opposed := foes(state, actor)):
+        raise Refusal("not_a_foe", f"{target} is not fighting {actor}. Foes: {listed(opposed)}.")
+
+
+def sides(state: State, attackers: Sequence[str], defenders: Sequence[str]) -> dict[str, int]:
+    """Who would fight on which side: those named, their allies here, and everyone's thralls."""
+    if both := [name for name in attackers if name in defenders]:
+        raise Refusal("self_target", f"{both[0]} can't be on both sides.")
+    side = dict.fromkeys(attackers, 0) | dict.fromkeys(defenders, 1)
+    need_together(state, *side)
+    for name in side:
+        need_able(state, name)
+    allegiances = [
+        {state.need(Character, name).side for name in names if not masters(state, name)} - {""}
+        for names in (attackers, defenders)
+    ]
+    able = [n for n in present(state, place_of(state, attackers[0])) if not state.get(Subdued, n)]
+    for name in able:
+        loyal = [state.need(Character, name).side in own for own in allegiances]
+        if name not in side and not masters(state, name) and sum(loyal) == 1:
+            side[name] = loyal.index(True)
+    for name in able:
+        fighting = [master for master in masters(state, name) if master in side]
+        if name not in side and fighting:
+            side[name] = side[fighting[-1]]
+    _need_loyalty(state, side)
+    return side
+
+
+def _need_loyalty(state: State, side: Mapping[str, int]) -> None:
+    for name, own in side.items():
+        for master in masters(state, name):
+            if side.get(master, own) != own:
+                need_free_to_oppose(state, name, master)
+
+
+def start(play: Play, side: Mapping[str, int]) -> None:
+    attackers, defenders = ([name for name in side if side[name] == n] for n in (0, 1))
+    play.emit(
+        "combat",
+        f"Combat: {listed(attackers)} against {listed(defenders)}",
+        actor=listed(attackers),
+        target=listed(defenders),
+        put=[Combat(place=place_of(play.state, attackers[0]), round=1, turn="")],
+    )
+    _roll_initiative(play, side, first_round=1)
+    _next_turn(play)
+
+
+def arrivals(state: State, name: str, side: int) -> dict[str, int]:
+    """A newcomer and the thralls who are with them, if they may all take that side."""
+    if state.get(Fighter, name):
+        raise Refusal("already_fought", f"{name} has had their part in this combat.")
+    need_able(state, name)
+    arriving = {name: side} | {
+        other: side
+        for other in present(state, place_of(state, name))
+        if name in masters(state, other)
+        and not (state.get(Fighter, other) or state.get(Subdued, other))
+    }
+    _need_loyalty(state, {one.name: one.side for one in still_in(state)} | arriving)
+    return arriving
+
+
+def join(play: Play, arriving: Mapping[str, int]) -> None:
+    combat, names = play.state.need(Combat), listed(arriving)
+    moved = [play.state.need(Character, name).but(place=combat.place) for name in arriving]
+    verb = "join" if len(arriving) > 1 else "joins"
+    play.emit("join", f"{names} {verb} the combat from the next round", actor=names, put=moved)
+    _roll_initiative(play, arriving, first_round=combat.round + 1)
+
+
+def _roll_initiative(play: Play, side: Mapping[str, int], first_round: int) -> None:
+    for name in side:
+        suggestion = play.state.get(Suggestion, name)
+        owes_turn = suggestion is not None and not suggestion.turn_lost
+        fighter = Fighter(
+            name=name, side=side[name], initiative=(), first_round=first_round, loses_turn=owes_turn
+        )
+        play.keep(fighter, *([suggestion.but(turn_lost=True)] if suggestion else []))
+    rolling = [play.state.need(Fighter, name) for name in side]
+    while rolling:
+        for fighter in rolling:
+            roll = roller(play.state, fighter.name, "athletics").roll(play, "initiative")
+            play.emit(
+                "initiative",
+                f"{fighter.name} rolls initiative{' again' if fighter.initiative else ''}",
+                actor=fighter.name,
+                working=working(roll),
+                rolls=(roll,),
+                put=[fighter.but(initiative=(*fighter.initiative, roll.total))],
+            )
+        rolling = _tied(play.state.all(Fighter))
+
+
+def _tied(fighters: Sequence[Fighter]) -> list[Fighter]:
+    """Those whose rolls so far don't set them apart from somebody."""
+    live = [fighter for fighter in fighters if not fighter.out]
+    starts = Counter(f.initiative[: n + 1] for f in live for n in range(len(f.initiative)))
+    return [fighter for fighter in live if starts[fighter.initiative] > 1]
+
+
+def end_turn(play: Play) -> None:
+    """After an action, which also withdraws the actor's offer of a truce."""
+    combat = play.state.need(Combat)
+    if combat.truce:
+        play.keep(combat.but(truce=()))
+    if not _finished(play):
+        _next_turn(play)
+
+
+def after_leaving(play: Play) -> None:
+    """After someone has gone out by a free action."""
+    if not _finished(play) and play.state.need(Fighter, play.state.need(Combat).turn).out:
+        _next_turn(play)
+
+
+def _next_turn(play: Play) -> None:
+    combat, names = play.state.need(Combat), [fighter.name for fighter in order(play.state)]
+    index, round_ = names.index(combat.turn) if combat.turn else -1, combat.round
+    while True:
+        round_ += index + 1 == len(names)
+        index = (index + 1) % len(names)
+        fighter = play.state.need(Fighter, names[index])
+        if fighter.out or fighter.first_round > round_:
+            continue
+        if not fighter.loses_turn:
+            play.keep(combat.but(turn=fighter.name, round=round_))
+            return
+        rested = fighter.but(loses_turn=False)
+        play.emit("lost_turn", f"{fighter.name} loses a turn", actor=fighter.name, put=[rested])
+
+
+def put_out(play: Play, name: str, how: Out) -> None:
+    state = play.state
+    tracks = [track for track in state.all(Track) if name in (track.actor, track.target)]
+    freed = [one.but(held_by=None) for one in state.all(Inside) if one.held_by == name]
+    play.keep(state.need(Fighter, name).but(out=how), *freed, drop=tracks)
+
+
+def subdue(play: Play, name: str, text: str, by: str = "") -> None:
+    subdued = Subdued(name=name, until=now(play.state) + SUBDUED_MINUTES)
+    play.emit("subdued", text, actor=by, target=name, lasting=True, put=[subdued])
+    put_out(play, name, "subdued")
+
+
+def drop_out(play: Play, names: Sequence[str]) -> None:
+    for name in names:
+        if (fighter := play.state.get(Fighter, name)) and not fighter.out:
+            play.emit("drop_out", f"{name} drops out of the combat", actor=name)
+            put_out(play, name, "dropped")
+
+
+def _finished(play: Play) -> bool:
+    left = {fighter.side for fighter in still_in(play.state)}
+    if len(left) < 2:
+        finish(play, next(iter(left), None))
+    return len(left) < 2
+
+
+def finish(play: Play, winner: int | None) -> None:
+    """End the combat. With no winner it is a truce, and nobody stays subdued."""
+    state, fighters = play.state, order(play.state)
+    victors = [f.name for f in fighters if f.side == winner and f.out in (None, "subdued")]
+    losers = [f for f in fighters if winner is not None and f.side != winner]
+    beaten = [f.name for f in losers if f.out != "escaped" or not is_player(state, f.name)]
+    down = [entry for f in fighters if (entry := state.get(Subdued, f.name))]
+    put: list[Entry] = [Mark(id=f"beaten:{name}") for name in beaten]
+    put += [one.but(victors=tuple(victors)) for one in down if one.name in beaten]
+    put += [one.but(held_by=None) for one in state.all(Inside) if one.held_by]
+    play.emit(
+        "victory" if victors else "truce",
+        f"The combat ends, won by {listed(victors)}" if victors else "The combat ends in a truce",
+        actor=listed(victors),
+        lasting=True,
+        put=put,
+        drop=[state.need(Combat), *fighters, *state.all(Track)],
+    )
+    for one in down:
+        if one.name not in beaten:
+            recover(one, play)
+
+
+def recover(subdued: Subdued, play: Play) -> str:
+    play.emit("recover", f"{subdued.name} recovers", actor=subdued.name, drop=[subdued])
+    return subdued.name
+
+
+def recoveries(state: State) -> Iterator[Deadline]:
+    for one in state.all(Subdued):
+        yield Deadline(one.until, partial(recover, one), f"{one.name} recovers", (one.name,))
+
+
+def need_victor(state: State, actor: str, target: str) -> Subdued:
+    subdued = state.get(Subdued, target)
+    if subdued is None:
+        raise Refusal("not_subdued", f"{target} must be subdued first.")
+    if actor not in subdued.victors:
+        victors = listed(subdued.victors) or "the victors"
+        raise Refusal("not_a_victor", f"{target} is at the mercy of {victors}, not of {actor}.")
+    need_together(state, actor, target)
+    return subdued

@@ -1,0 +1,96 @@
+"""What a master or a victor may do with those in their power."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ..cast import place_of
+from ..command import Command
+from ..errors import Refusal
+from ..fields import PEOPLE_ONLY, Said, Who
+from ..play import Play
+from ..state import State
+from ..text import listed
+from . import combat
+from .bonds import held, masters, need_able
+from .entries import Bond, Brood, Combat, Subdued
+from .sheet import modified
+
+
+class Order(Command):
+    """A master gives a thrall a standing order. A player still says how they carry it out."""
+
+    tool = "order"
+    actor: Who
+    target: Who
+    order: Said
+    tell: Annotated[
+        bool | None, PEOPLE_ONLY, Field(description="With Awake servants: show the tell or not.")
+    ] = None
+
+    def run(self, play: Play) -> None:
+        state, actor, target = play.state, self.actor, self.target
+        play.act_for(actor)
+        need_able(state, actor)
+        if actor not in masters(state, target):
+            raise Refusal("not_their_thrall", f"{target} is not {actor}'s thrall.")
+        bond = state.need(Bond, target)
+        if self.tell is False and not modified(state, bond.master, "awake"):
+            raise Refusal("no_method", "Only Awake servants can hide their tell.")
+        ordered = bond.but(order=self.order, tell=bond.tell if self.tell is None else self.tell)
+        text = f"{actor} orders {target}, “{self.order}”"
+        play.emit("order", text, actor=actor, target=target, lasting=True, put=[ordered])
+
+
+class Release(Command):
+    """Free one's thrall or host. A victor may end a loser's bonds, or let the loser go."""
+
+    tool = "release"
+    phrases = "free dismiss unbind spare"
+    actor: Who
+    target: Who
+
+    def run(self, play: Play) -> None:
+        state, actor, target = play.state, self.actor, self.target
+        ties = self._ties(state)
+        if not ties:
+            holding = listed(bond.thrall for bond in state.all(Bond) if bond.master == actor)
+            possible = f" Their thralls: {holding}." if holding else ""
+            raise Refusal("no_hold", f"{actor} has no hold on {target} to give up.{possible}")
+        if not all(isinstance(tie, Bond | Brood) and tie.master == actor for tie in ties):
+            need_able(state, actor)
+        play.decide_for(actor, f"Does {actor} release {target}?")
+        seen = [tie.known_to for tie in ties]
+        known_to = None if None in seen else (actor, *(name for s in seen for name in s or ()))
+        text = (
+            f"{actor} lets {target} go"
+            if isinstance(ties[0], Subdued)
+            else f"{actor} frees {target}"
+        )
+        play.emit(
+            "release", text, actor=actor, target=target, lasting=True, known_to=known_to, drop=ties
+        )
+        if state.get(Combat) and any(isinstance(tie, Bond) for tie in ties):
+            combat.drop_out(play, [target])
+            combat.after_leaving(play)
+
+    def _ties(self, state: State) -> list[Bond | Brood | Subdued]:
+        """The bonds and broods on the target that the actor may end, or else their subdual."""
+        at_mercy = {
+            one.name: one
+            for one in state.all(Subdued)
+            if self.actor in one.victors
+            and place_of(state, one.name) == place_of(state, self.actor)
+            and not state.get(Combat)
+        }
+        found = [tie for kind in (Bond, Brood) if (tie := state.get(kind, self.target))]
+        own = [tie for tie in found if tie.master == self.actor]
+        won = [tie for tie in found if tie.master in at_mercy or self.target in at_mercy]
+        subdual = [at_mercy[self.target]] if self.target in at_mercy else []
+        return [*(own or won or subdual)]
+
+    def label(self, play: Play) -> str:
+        if self.target in held(play.state, self.actor):
+            return f"Release {self.target}"
+        letting_go = isinstance(self._ties(play.state)[0], Subdued)
+        return f"Let {self.target} go" if letting_go else f"Free {self.target} from their master"

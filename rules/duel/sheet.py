@@ -1,0 +1,80 @@
+"""A duellist's sheet, and the named modifiers that it gives to each kind of roll."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..events import Frozen
+from ..fields import KEYWORD, POINTS, Name
+from ..state import Entry, State
+
+Ability = Literal["charm", "intellect", "athletics"]
+Class = Literal["hypnotist", "arcanist", "parasitist"]
+Modification = Literal["awake", "loyalists", "enslavers"]
+Modifiers = tuple[tuple[str, int], ...]
+
+CLASS_POINTS = 3
+PROFICIENCY = 5
+SECOND_RANK = 2
+LEAST_RESISTANCE, USUAL_RESISTANCE, MOST_RESISTANCE = 1, 5, 10
+
+
+class Sheet(Frozen):
+    proficiency: Annotated[Ability | None, KEYWORD] = None
+    classes: Annotated[
+        dict[Class, Annotated[int, Field(ge=0, le=CLASS_POINTS)]],
+        POINTS,
+        Field(description="3 points at most, over hypnotist, arcanist, parasitist."),
+    ] = Field(default_factory=dict[Class, int])
+    modification: Annotated[Modification | None, KEYWORD] = None
+    resistance: Annotated[
+        int | None, Field(ge=LEAST_RESISTANCE, le=MOST_RESISTANCE, description="An npc's will.")
+    ] = None
+
+    @model_validator(mode="after")
+    def _three_points(self) -> Self:
+        if sum(self.classes.values()) > CLASS_POINTS:
+            raise ValueError(f"classes holds at most {CLASS_POINTS} points in all")
+        return self
+
+
+class StartingSheet(Sheet):
+    """A scenario may also give a character a finished circle, or a master."""
+
+    circle: Annotated[Literal["open", "hidden"] | None, KEYWORD] = None
+    master: Name | None = None
+
+
+class Duellist(Entry):
+    table = "duellist"
+    keyed_by = ("name",)
+    name: str
+    proficiency: Ability | None = None
+    classes: dict[Class, int]
+    modification: Modification | None = None
+
+
+class Resistance(Entry):
+    """Apart from the sheet, because it is secret until someone rolls against it."""
+
+    table = "resistance"
+    keyed_by = ("name",)
+    name: str
+    value: int
+
+
+def rank(state: State, name: str, class_: Class) -> int:
+    return state.need(Duellist, name).classes.get(class_, 0)
+
+
+def modified(state: State, name: str, modification: Modification) -> bool:
+    return state.need(Duellist, name).modification == modification
+
+
+def modifiers(state: State, name: str, ability: Ability, class_: Class | None = None) -> Modifiers:
+    """`class_` is the one whose second rank applies to this roll, if any does."""
+    proficient = state.need(Duellist, name).proficiency == ability
+    return (
+        *([(ability, PROFICIENCY)] if proficient else []),
+        *([(class_, SECOND_RANK)] if class_ and rank(state, name, class_) >= 2 else []),
+    )

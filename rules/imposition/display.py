@@ -1,0 +1,67 @@
+"""Imposition's state in words, and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..cast import Character
+from ..state import State
+from ..text import listed
+from .aptitudes import free_focus, is_sorcerer, spells_by, spells_on
+from .entries import Link, Residue, Sorcerer, Spell
+from .pool import RESULTS
+
+
+def sheet_line(state: State, name: str) -> str:
+    sheet = state.need(Sorcerer, name)
+    parts = [f"{ability} {value:+}" for ability, value in sheet.aptitudes.items()]
+    spells = ", ".join(spell.capitalize() for spell in sheet.spells)
+    return "; ".join(filter(None, (", ".join(parts), spells and f"knows {spells}")))
+
+
+def standing(state: State, name: str) -> Iterator[str]:
+    for spell in spells_on(state, name):
+        lent = f" of {spell.aptitude}" if spell.aptitude else ""
+        yield f"under {listed(spell.casters)}'s {spell.spell.capitalize()}{lent} ({spell.intent})"
+    for residue in state.all(Residue):
+        if residue.target == name and residue.immune:
+            yield f"immune to {residue.caster}"
+        elif residue.target == name and residue.spell is None:
+            yield f"DN {residue.dn:+} for {residue.caster}"
+
+
+def holdings(state: State, name: str) -> Iterator[str]:
+    sheet = state.need(Sorcerer, name)
+    if state.need(Character, name).player or (is_sorcerer(state, name) and sheet.spent):
+        yield f"focus {free_focus(state, name)} of {sheet.focus} free"
+    for spell in spells_by(state, name):
+        yield f"holds {spell.spell.capitalize()} on {listed(spell.targets)}"
+    for link in state.all(Link):
+        if link.caster == name:
+            yield f"linked to {link.target} by {link.token}"
+
+
+def summary(state: State) -> dict[str, Any]:
+    return {
+        "characters": [
+            one.plain()
+            | state.need(Sorcerer, one.name).plain()
+            | {"free_focus": free_focus(state, one.name)}
+            for one in state.all(Character)
+        ],
+        "spells": [
+            {
+                "spell": spell.spell,
+                "casters": spell.casters,
+                "targets": spell.targets,
+                "intent": spell.intent,
+                "aptitude": spell.aptitude,
+                "results": {hold.target: RESULTS[hold.successes] for hold in spell.holds},
+            }
+            for spell in state.all(Spell)
+        ],
+        "residues": [
+            residue.model_dump(include={"caster", "target", "dn", "immune", "until"})
+            for residue in state.all(Residue)
+        ],
+        "links": [link.plain() for link in state.all(Link)],
+    }

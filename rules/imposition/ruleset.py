@@ -1,0 +1,171 @@
+"""Spells of imposition, as the core sees them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, get_args
+
+from ..cast import Character, is_player, place_of
+from ..clock import Deadline, PassTime, Wait, lapse
+from ..command import Command
+from ..common import Answer, Fix, Introduce, Remember, Talk
+from ..durations import HOUR
+from ..play import Play
+from ..ruleset import Pick, Ruleset
+from ..state import State
+from ..story import TryChallenge
+from ..travel import SetScene
+from . import aptitudes, display, holding, policy, residue, saves
+from .casting import SPELLS, Cast, Extend
+from .checks import PoolCheck
+from .entries import KINDLY, Grudge, Options, Sheet, Sorcerer, SpellName
+from .holding import EndSpell, MakeLink, Resist
+from .saves import Save
+
+REST_MINUTES = 8 * HOUR
+CALLINGS = {
+    "adept": ("sorcery 1, imposition 2: the surest caster", (0, 1, 2, 3)),
+    "warden": ("imposition 2, determination 3: hard to impose on", (3, 0, 2, 3)),
+    "vessel": ("imposition 2, determination 1, and 5 focus instead of 3", (1, 0, 2, 5)),
+}
+PICKS = (
+    Pick("calling", "Your calling sets your aptitudes.", {k: v[0] for k, v in CALLINGS.items()}),
+    Pick("spells", "Choose 3 spells.", {name: told[0] for name, told in SPELLS.items()}, count=3),
+    Pick(
+        "skill",
+        "You have +2 in one skill.",
+        {
+            "persuasion": "talk people round without a spell",
+            "stealth": "go unseen, and lift what isn't yours",
+            "lore": "know books, wards and history",
+            "athletics": "climb, swim and run",
+        },
+    ),
+)
+
+
+class IntroduceSorcerer(Sheet, Introduce):
+    __doc__ = Introduce.__doc__
+
+
+def _under(spell: SpellName | None, state: State, name: str) -> bool:
+    """Held by a player's spell or, for a player, by anyone's."""
+    return any(
+        spell in (None, held.spell) and any(is_player(state, one) for one in (name, *held.casters))
+        for held in aptitudes.spells_on(state, name)
+        if spell or held.spell not in KINDLY
+    )
+
+
+class Imposition(Ruleset):
+    name = "imposition"
+    commands = (
+        *(Talk, PoolCheck, TryChallenge, Cast, Extend, EndSpell, Save, MakeLink, SetScene),
+        *(IntroduceSorcerer, Remember, PassTime, Wait, Fix, Answer, Resist),
+    )
+    check = PoolCheck
+    sheet = Sheet
+    options = Options
+    picks = PICKS
+
+    def __init__(self) -> None:
+        self.conditions = {"spell": partial(_under, None)} | {
+            name: partial(_under, name) for name in get_args(SpellName)
+        }
+
+    def make_sheet(self, picked: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+        keys = ("determination", "sorcery", "imposition", "focus")
+        return dict(zip(keys, CALLINGS[picked["calling"][0]][1], strict=True)) | {
+            "spells": list(picked["spells"]),
+            "aptitudes": {picked["skill"][0]: 2},
+        }
+
+    def enrol(self, play: Play, character: Character, sheet: Mapping[str, Any]) -> None:
+        given = Sheet.model_validate(sheet)
+        core = given.model_dump(include={"determination", "sorcery", "imposition"})
+        every = {name: value for name, value in [*core.items(), *given.aptitudes.items()] if value}
+        spells = tuple(dict.fromkeys(given.spells))
+        play.keep(
+            character,
+            Sorcerer(
+                name=character.name, focus=given.focus, spent=0, spells=spells, aptitudes=every
+            ),
+        )
+
+    def policy(self, play: Play) -> Command | None:
+        return policy.choose(play)
+
+    def settle(self, play: Play) -> bool:
+        return holding.settle(play) or saves.settle(play)
+
+    def time_passed(self, play: Play, minutes: int) -> None:
+        weary = [sheet for sheet in play.state.all(Sorcerer) if sheet.spent]
+        if minutes >= REST_MINUTES and weary:
+            play.emit("rested", "Spent focus returns", put=[sheet.but(spent=0) for sheet in weary])
+
+    def moves(self, play: Play, actor: str, others: Sequence[str]) -> Iterator[Command]:
+        state, sheet = play.state, play.state.need(Sorcerer, actor)
+        for spell in {one.spell: one for one in aptitudes.spells_on(state, actor)}.values():
+            yield Save(actor=actor, spell=spell.spell)
+        for target in others:
+            for name in sheet.spells:
+                yield from _castings(state, actor, name, target)
+        for spell in aptitudes.spells_by(state, actor):
+            yield EndSpell(
+                caster=actor,
+                spell=spell.spell,
+                target=None if len(spell.casters) > 1 else spell.targets[0],
+            )
+            for target in spell.targets:
+                if place_of(state, target) == place_of(state, actor):
+                    yield MakeLink(caster=actor, target=target)
+        yield Wait(actor=actor)
+        if sheet.spent:
+            yield PassTime(minutes=REST_MINUTES)
+
+    def deadlines(self, state: State) -> Iterator[Deadline]:
+        yield from holding.forgettings(state)
+        yield from saves.next_saves(state)
+        yield from residue.expiries(state)
+        yield from (Deadline(one.until, partial(lapse, one)) for one in state.all(Grudge))
+
+    def travel(self, play: Play, names: Sequence[str]) -> None:
+        for name in names:
+            aptitudes.need_able(play.state, name)
+
+    def need_able(self, state: State, name: str) -> None:
+        aptitudes.need_able(state, name)
+
+    def sheet_line(self, state: State, name: str) -> str:
+        return display.sheet_line(state, name)
+
+    def standing(self, state: State, name: str) -> Iterable[str]:
+        return display.standing(state, name)
+
+    def holdings(self, state: State, name: str) -> Iterable[str]:
+        return display.holdings(state, name)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        return display.summary(state)
+
+
+def _castings(state: State, actor: str, name: SpellName, target: str) -> Iterator[Command]:
+    """A menu's castings are the plainest: one target at arm's length, so complexity 1."""
+    own = [spell for spell in aptitudes.spells_by(state, actor) if spell.spell == name]
+    if any(target in spell.targets for spell in own):
+        return
+    willing = (target,) if name in KINDLY else ()
+    skills = state.need(Sorcerer, actor).aptitudes
+    lent = max(skills, key=skills.__getitem__, default=None) if name == "enhance" else None
+    yield Cast(
+        casters=(actor,),
+        spell=name,
+        targets=(target,),
+        complexity=1,
+        willing=willing,
+        aptitude=lent,
+    )
+    if own:
+        yield Extend(caster=actor, spell=name, targets=(target,), complexity=1, willing=willing)
+
+
+RULES = Imposition()

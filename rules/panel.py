@@ -1,0 +1,96 @@
+"""A view of the state, laid out for a screen or a prompt, whichever the ruleset."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .cast import Character, players, present
+from .clock import time_text, upcoming
+from .durations import span
+from .play import Question
+from .ruleset import Meter
+from .scenario import Scenario
+from .scene import here, now
+from .state import State
+from .story import ending
+from .views import View
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    player: bool
+    about: str
+    place: str
+    sheet: str
+    standing: tuple[str, ...]
+    holdings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    goal: str
+    ending: str
+    place: str
+    time: str
+    turn: str | None
+    people: tuple[Person, ...]
+    """Those in the scene, in initiative order when there is one, and then any other players."""
+    meters: tuple[Meter, ...]
+    deadlines: tuple[str, ...]
+    question: Question | None
+
+
+def person(scenario: Scenario, seen: State, name: str) -> Person:
+    one, rules = seen.need(Character, name), scenario.rules
+    return Person(
+        name,
+        one.player,
+        one.about,
+        one.place,
+        rules.sheet_line(seen, name),
+        tuple(rules.standing(seen, name)),
+        tuple(rules.holdings(seen, name)),
+    )
+
+
+def panel(scenario: Scenario, state: State, view: View) -> Panel:
+    seen, rules = view.state(state), scenario.rules
+    names = dict.fromkeys((*rules.order(seen), *present(seen, here(seen)), *players(seen)))
+    due = sorted(
+        {
+            (deadline.minute, deadline.text)
+            for name in view.names or players(seen)
+            for deadline in upcoming(scenario, seen, name)
+        }
+    )
+    end = ending(scenario, seen)
+    return Panel(
+        title=scenario.title,
+        goal=scenario.goal,
+        ending=end.headline if end else "",
+        place=here(seen),
+        time=time_text(scenario, now(seen)),
+        turn=rules.turn(seen),
+        people=tuple(person(scenario, seen, name) for name in names),
+        meters=tuple(rules.meters(seen)),
+        deadlines=tuple(f"{text} in {span(minute - now(seen))}" for minute, text in due),
+        question=seen.get(Question),
+    )
+
+
+def summary(scenario: Scenario, state: State, view: View) -> dict[str, Any]:
+    """The state as `--json` prints it."""
+    seen = view.state(state)
+    question, end = seen.get(Question), ending(scenario, seen)
+    return {
+        "title": scenario.title,
+        "ruleset": scenario.ruleset,
+        "goal": scenario.goal,
+        "ending": end and {"title": end.title, "result": end.result},
+        "place": here(seen),
+        "clock_minutes": now(seen),
+        "pending": question and question.plain(),
+        "characters": [one.plain() for one in seen.all(Character)],
+        **scenario.rules.summary(seen),
+    }

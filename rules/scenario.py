@@ -1,0 +1,162 @@
+"""A scenario: the cast and the opening, and the optional parts that make it a game."""
+
+from datetime import time
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from .cast import MOST_CHARACTERS, Kind
+from .events import Frozen
+from .fields import KEYWORD, Line, Name, Passage, Said, Title, Word
+from .ruleset import RULESETS, Ruleset, ruleset_named
+from .text import fold, listed
+
+MOST_PARTS = 200
+
+
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value  # pyright: ignore[reportUnknownVariableType]
+
+
+_SOME = BeforeValidator(_one_or_more)
+Lines = Annotated[tuple[Said, ...], Field(max_length=MOST_PARTS), _SOME]
+Minutes = Annotated[int, Field(ge=0, le=10_000_000)]
+
+
+class Open(Frozen):
+    """A part whose other keys belong to the ruleset."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @property
+    def rest(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class Speech(Frozen):
+    text: Passage
+    needs: Lines = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_text(cls, value: Any) -> Any:
+        return {"text": value} if isinstance(value, str) else value
+
+
+class Member(Open):
+    name: Name
+    kind: Annotated[Kind, KEYWORD] | None = None
+    player: bool = False
+    adult: bool = False
+    place: Title | None = None
+    side: Line = ""
+    about: Line = ""
+    want: Line = ""
+    secret: Line = ""
+    orders: Line = ""
+    says: Annotated[tuple[Speech, ...], Field(max_length=MOST_PARTS), _SOME] = ()
+
+    @model_validator(mode="after")
+    def _players_are_pcs(self) -> "Member":
+        if self.player and self.kind == "npc":
+            raise ValueError('a player\'s character has kind = "pc"')
+        return self
+
+
+class Place(Frozen):
+    name: Title
+    description: Passage = ""
+    notes: Passage = ""
+    exits: Lines = ()
+    minutes: Annotated[int, Field(ge=0, le=10_000)] = 0
+    locked: bool = False
+    needs: Lines = ()
+    barred: Line = ""
+
+
+class Challenge(Frozen):
+    id: Word
+    title: Said
+    place: Title | None = None
+    needs: Lines = ()
+    check: dict[str, Any] | None = None
+    minutes: Annotated[int, Field(ge=1, le=10_000)] = 5
+    once: bool = False
+    success: Passage
+    failure: Passage = ""
+    reveals: Line = ""
+    opens: Lines = ()
+
+
+class Happening(Frozen):
+    id: Word
+    at: Minutes = 0
+    needs: Lines = ()
+    warning: Line = ""
+    text: Passage = ""
+    secret: bool = False
+    moves: dict[Name, Title] = Field(default_factory=dict[str, str])
+    does: Annotated[tuple[dict[str, Any], ...], Field(max_length=20), _SOME] = ()
+
+
+class Ending(Frozen):
+    title: Title
+    when: Annotated[Lines, Field(min_length=1)]
+    result: Annotated[Literal["win", "loss"], KEYWORD]
+    text: Passage
+
+    @property
+    def headline(self) -> str:
+        return f"{'Victory' if self.result == 'win' else 'Defeat'}: {self.title}"
+
+
+class Scenario(Open):
+    title: Title
+    ruleset: Word
+    premise: Passage
+    opening: Passage
+    place: Title
+    characters: Annotated[tuple[Member, ...], Field(min_length=1, max_length=MOST_CHARACTERS)]
+    blurb: Line = ""
+    goal: Line = ""
+    start: time | None = None
+    boundaries: Annotated[Lines, Field(max_length=20)] = ()
+    places: Annotated[tuple[Place, ...], Field(max_length=MOST_PARTS)] = ()
+    challenges: Annotated[tuple[Challenge, ...], Field(max_length=MOST_PARTS)] = ()
+    events: Annotated[tuple[Happening, ...], Field(max_length=MOST_PARTS)] = ()
+    endings: Annotated[tuple[Ending, ...], Field(max_length=MOST_PARTS)] = ()
+
+    @field_validator("ruleset")
+    @classmethod
+    def _known_ruleset(cls, name: str) -> str:
+        if name not in RULESETS:
+            raise ValueError(f"should be {listed(RULESETS, 'or')}")
+        return name
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        return ruleset_named(self.ruleset)
+
+    @cached_property
+    def _members(self) -> dict[str, Member]:
+        return {member.name: member for member in self.characters}
+
+    @cached_property
+    def _places(self) -> dict[str, Place]:
+        return {fold(place.name): place for place in self.places}
+
+    def member(self, name: str) -> Member | None:
+        return self._members.get(name)
+
+    def place_named(self, name: str) -> Place | None:
+        return self._places.get(fold(name))
+
+    def exits(self, place: Place) -> list[Place]:
+        """An exit leads both ways, whichever end names it."""
+        return [
+            other
+            for other in self.places
+            if fold(other.name) in map(fold, place.exits)
+            or fold(place.name) in map(fold, other.exits)
+        ]

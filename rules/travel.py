@@ -1,0 +1,136 @@
+"""Moving between places, through the scenario's exits where it has them."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from .cast import Character, is_player, matching, place_of, players
+from .clock import advance
+from .command import Command
+from .conditions import Mark, all_hold
+from .errors import Refusal
+from .fields import Group, Title
+from .play import Play
+from .scenario import Happening, Place, Scenario
+from .scene import Bar, Scene, here, now
+from .state import State
+from .text import fold, listed
+
+
+def is_open(scenario: Scenario, state: State, place: Place) -> bool:
+    unlocked = not place.locked or state.get(Mark, f"open:{fold(place.name)}") is not None
+    return unlocked and all_hold(scenario, state, place.needs)
+
+
+def open_exits(scenario: Scenario, state: State, name: str) -> list[Place]:
+    """The way on from a place. From one that the scenario lacks, it is back to the start."""
+    place = scenario.place_named(name)
+    exits = scenario.exits(place) if place else [scenario.place_named(scenario.place)]
+    return [exit for exit in exits if exit and is_open(scenario, state, exit)]
+
+
+def spelled(scenario: Scenario, state: State, typed: str) -> str:
+    """A place's name as the game already has it, so that one place never becomes two."""
+    known = [place.name for place in scenario.places]
+    if len(found := matching(typed, known)) == 1:
+        return found[0]
+    used = [scenario.place, *(one.place for one in state.all(Character))]
+    bare = fold(typed).removeprefix("the ")
+    return next((name for name in used if fold(name).removeprefix("the ") == bare), typed)
+
+
+def due_event(scenario: Scenario, state: State) -> Happening | None:
+    if state.get(Mark, "ending"):
+        return None
+    for event in scenario.events:
+        waiting = event.at <= now(state) and not state.get(Mark, f"event:{event.id}")
+        if waiting and all_hold(scenario, state, event.needs):
+            return event
+    return None
+
+
+def relocate(play: Play, names: Sequence[str], place: str, *, quiet: bool = False) -> None:
+    """Put characters in a place. The scene goes with the players."""
+    state = play.state
+    moved = [state.need(Character, name).but(place=place) for name in names]
+    bars = [b for b in state.all(Bar) if b.what.startswith("check") and b.actor in names]
+    play.keep(*moved, drop=bars)
+    with_players = any(one.player for one in moved) or not players(state)
+    description = ""
+    if with_players and not play.rules.turn(state):
+        play.keep(Scene(place=place))
+        prepared = play.scenario.place_named(place)
+        if prepared and not state.get(Mark, f"seen:{fold(place)}"):
+            description = prepared.description
+            play.keep(Mark(id=f"seen:{fold(place)}"))
+    if not quiet:
+        text = f"{listed(names)} {'go' if len(names) > 1 else 'goes'} to {place}"
+        text = text if names else f"The scene is {place}"
+        play.emit("move", text, actor=listed(names), target=place, story=description)
+
+
+class SetScene(Command):
+    """Move the player, with their followers, to a place; or move only the characters named."""
+
+    tool = "set_scene"
+    during_combat = False
+    phrases = "go walk head enter run leave return climb visit move back"
+    place: Title
+    characters: Annotated[Group, Field(description="Omit for the player.")] = ()
+
+    def run(self, play: Play) -> None:
+        state = play.state
+        names = self._travellers(play)
+        place = spelled(play.scenario, state, self.place)
+        if play.source == "player":
+            for name in self.characters[:1]:
+                play.act_for(name)
+        play.rules.travel(play, names)
+        lead = next((name for name in names if is_player(state, name)), None)
+        if lead is None or play.by_gm:
+            relocate(play, names, place)
+            return
+        moving = [name for name in names if place_of(state, name) != place]
+        if not moving and not play.by_model:
+            raise Refusal("already_there", f"{lead} is at {place} already.")
+        for stop, minutes in _route(play, place_of(state, lead), place) if moving else ():
+            relocate(play, moving, stop)
+            if minutes:
+                advance(play, minutes, quiet=True)
+            if due_event(play.scenario, play.state):
+                return
+
+    def label(self, play: Play) -> str:
+        return f"Go to {self.place}"
+
+    def _travellers(self, play: Play) -> list[str]:
+        state = play.state
+        if self.characters:
+            return list(self.characters)
+        party = [name for name in players(state) if place_of(state, name) == here(state)]
+        followers = [one for name in party for one in play.rules.followers(state, name)]
+        return list(dict.fromkeys(party + followers))
+
+
+def _route(play: Play, start: str, end: str) -> list[tuple[str, int]]:
+    """Each place on the way, with the minutes that it takes to reach."""
+    scenario, state = play.scenario, play.state
+    goal = scenario.place_named(end)
+    if goal is None or start == end:
+        return [(end, 0)]
+    routes: dict[str, list[tuple[str, int]]] = {start: []}
+    frontier = deque([start])
+    while frontier and end not in routes:
+        at = frontier.popleft()
+        for exit in open_exits(scenario, state, at):
+            if exit.name not in routes:
+                routes[exit.name] = [*routes[at], (exit.name, exit.minutes)]
+                frontier.append(exit.name)
+    if end in routes:
+        return routes[end]
+    if is_open(scenario, state, goal) and not any(place.exits for place in scenario.places):
+        return [(end, goal.minutes)]
+    reason = goal.barred if not is_open(scenario, state, goal) else ""
+    raise Refusal("no_way", reason or f"There is no open way from {start} to {end}.")

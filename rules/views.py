@@ -1,0 +1,50 @@
+"""Secrets: the one place that decides who sees an entry, an event or a refusal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .cast import named, players
+from .errors import Refusal
+from .events import Audience, Event
+from .state import State
+
+
+@dataclass(frozen=True)
+class View:
+    """What all of `names` know, or with None what the GM knows."""
+
+    names: tuple[str, ...] | None
+
+    @staticmethod
+    def of(state: State, name: str | None = None, *, gm: bool = False) -> "View":
+        if gm:
+            return GM
+        return View((named(state, name),) if name else players(state))
+
+    def knows(self, known_to: Audience) -> bool:
+        if self.names is None or known_to is None:
+            return True
+        return bool(self.names) and all(name in known_to for name in self.names)
+
+    def state(self, state: State) -> State:
+        return State(
+            {
+                name: {key: entry for key, entry in table.items() if self.knows(entry.known_to)}
+                for name, table in state.tables.items()
+            }
+        )
+
+    def events(self, events: Iterable[Event]) -> list[Event]:
+        return [
+            event.model_copy(update={"changes": ()}) if event.changes else event
+            for event in events
+            if event.text and self.knows(event.known_to)
+        ]
+
+    def refusal(self, refusal: Refusal) -> Refusal:
+        if self.knows(refusal.known_to):
+            return refusal
+        return Refusal("hidden_reason", "That can't be done, for a reason that the GM knows.")
+
+
+GM = View(None)
