@@ -1,0 +1,157 @@
+"""The records of a transcript, one to a line, and the chain of hashes through them."""
+
+import json
+from functools import cache
+from hashlib import sha256
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from ..rules.decide import Made
+from ..rules.dice import Die
+from ..rules.errors import WillboundError, faults
+from ..rules.events import Audience, Event, Frozen
+
+FORMAT = 1
+MOST_RECORD_BYTES = 8_000_000
+
+_HASH_KEY = b',"hash":"'
+_SEAL_BYTES = len(_HASH_KEY) + 64 + len(b'"}')
+
+
+class TranscriptError(WillboundError):
+    """A file is not a transcript, is damaged, or is of a newer format."""
+
+
+class Header(Frozen):
+    type: Literal["header"]
+    willbound: int
+    """The format."""
+    ruleset: str
+    seed: str
+    seed_chosen: bool = False
+    scenario: dict[str, Any]
+
+
+class Line(Frozen):
+    """What a player typed. It is part of the story only once a step follows it."""
+
+    type: Literal["line"]
+    turn: int
+    who: str
+    text: str
+
+
+class Step(Frozen):
+    type: Literal["step"]
+    turn: int
+    rules: int
+    calls: tuple[Made, ...] = ()
+    policy: bool = False
+    asked_minutes: int = 0
+    dice: tuple[Die, ...] = ()
+    events: tuple[Event, ...] = ()
+
+
+class Prose(Frozen):
+    """A piece of a turn's passage, saved before it was shown."""
+
+    type: Literal["prose"]
+    turn: int
+    text: str
+    by: str = ""
+    """The narrator, where it differs from that of the piece before."""
+
+
+class Post(Frozen):
+    """A human GM's narration, which is a turn of its own."""
+
+    type: Literal["post"]
+    turn: int
+    text: str
+    known_to: Audience = None
+
+
+class Discard(Frozen):
+    """Takes back the last turn, or the passage of a turn."""
+
+    type: Literal["undo", "retell", "strike"]
+    turn: int
+
+
+class Boundary(Frozen):
+    type: Literal["boundary"]
+    text: str
+
+
+class Usage(Frozen):
+    type: Literal["usage"]
+    by: str
+    requests: int
+    prompt: int = 0
+    cached: int = 0
+    output: int = 0
+    estimated: bool = False
+
+
+class Note(Frozen):
+    """What was kept out of the story: a refused call, a model's fault, dropped prose."""
+
+    type: Literal["note"]
+    kind: str
+    text: str
+
+
+class Fork(Frozen):
+    """Everything above this record is the parent's. From here on the dice use `seed`."""
+
+    type: Literal["fork"]
+    turn: int
+    parent: str
+    seed: str
+
+
+Record = Header | Line | Step | Prose | Post | Discard | Boundary | Usage | Note | Fork
+
+
+@cache
+def _reader() -> TypeAdapter[Record]:
+    return TypeAdapter(Annotated[Record, Field(discriminator="type")])
+
+
+def link(previous: str, body: bytes) -> str:
+    return sha256(previous.encode() + body).hexdigest()
+
+
+def seal(record: Record, previous: str) -> tuple[bytes, str]:
+    """The record's line, and its hash."""
+    body = record.model_dump_json(exclude_defaults=True).encode()
+    if len(body) + _SEAL_BYTES >= MOST_RECORD_BYTES:
+        raise WillboundError(
+            f"That is too much for one record: the limit is {MOST_RECORD_BYTES:,} bytes."
+        )
+    digest = link(previous, body)
+    return b'%b%b%b"}\n' % (body[:-1], _HASH_KEY, digest.encode()), digest
+
+
+def unseal(line: bytes) -> tuple[bytes, str] | None:
+    """A line's content, and the hash that it claims."""
+    if not (line.startswith(_HASH_KEY, -_SEAL_BYTES) and line.endswith(b'"}')):
+        return None
+    return line[:-_SEAL_BYTES] + b"}", line[-66:-2].decode("latin-1")
+
+
+def read_record(body: bytes) -> Record:
+    try:
+        return _reader().validate_json(body)
+    except ValidationError as error:
+        raise TranscriptError(f"it is not a valid record ({faults(error)[0][:200]})") from None
+
+
+def format_of(first_line: bytes) -> int | None:
+    """The format that a header states, read loosely so that a newer one can be named."""
+    try:
+        version = json.loads(first_line)["willbound"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return FORMAT if first_line.startswith(b'{"type":"header"') else None
+    return version if isinstance(version, int) else None

@@ -1,0 +1,228 @@
+"""Checking a transcript's chain, dice and rules, each apart from the others."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..rules.command import Call
+from ..rules.decide import RULES_VERSION, Decision, begin, decide
+from ..rules.dice import SIDES, Dice, Die, keyed_die
+from ..rules.errors import Refusal, WillboundError
+from ..rules.scenario import Scenario
+from ..rules.scenario_check import read_scenario
+from ..rules.state import State, apply
+from ..rules.text import counted, printable
+from .history import History
+from .records import Record, Step, TranscriptError
+from .store import Scanned, Store
+
+MOST_PROBLEMS = 20
+LEAST_HASH_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int
+    problem: str
+
+
+@dataclass
+class Report:
+    chain: list[Problem] = field(default_factory=list[Problem])
+    dice: list[Problem] = field(default_factory=list[Problem])
+    rules: list[Problem] = field(default_factory=list[Problem])
+    records: int = 0
+    turns: int = 0
+    keyed_dice: int = 0
+    typed_dice: int = 0
+    redecided: int = 0
+    not_redecided: int = 0
+    undos: int = 0
+    retells: int = 0
+    strikes: int = 0
+    seed_chosen: bool = False
+    forks: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])
+    torn: bool = False
+    hash: str = ""
+    contains: bool | None = None
+    contains_line: int | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not (self.chain or self.dice or self.rules or self.contains is False)
+
+    def as_json(self) -> dict[str, Any]:
+        data = asdict(self)
+        parts = {n: {"ok": not data[n], "problems": data[n]} for n in ("chain", "dice", "rules")}
+        return {"ok": self.ok, **data, **parts}
+
+    def lines(self) -> Iterator[str]:
+        skipped = f", {self.not_redecided} not re-decided" if self.not_redecided else ""
+        for name, problems, tally in (
+            ("Chain", self.chain, counted(self.records, "record")),
+            ("Dice", self.dice, f"{self.keyed_dice:,} recomputed, {self.typed_dice:,} typed"),
+            ("Rules", self.rules, f"{counted(self.redecided, 'step')} re-decided{skipped}"),
+        ):
+            yield f"{name}: {'FAILED' if problems else 'ok'} ({tally})"
+            yield from (printable(f"  line {one.line}: {one.problem}") for one in problems)
+        taken_back = ((self.undos, "undo"), (self.retells, "retell"), (self.strikes, "strike"))
+        yield ", ".join(counted(*part) for part in ((self.turns, "turn"), *taken_back))
+        if self.seed_chosen:
+            yield "The seed was chosen by a person, who could know the dice in advance."
+        for fork in self.forks:
+            dice = "the same dice" if fork["same_dice"] else "a new seed"
+            yield printable(f"Forked from {fork['parent']} at turn {fork['turn']}, with {dice}.")
+        if self.torn:
+            yield "The last line was cut short, as by a crash, and is left out."
+        if self.contains is not None:
+            where = f"is at line {self.contains_line}" if self.contains else "is NOT in this file"
+            yield f"The hash {where}."
+        yield f"Latest hash: {printable(self.hash)}"
+
+
+def verify(path: Path, contains: str | None = None) -> Report:
+    wanted = "" if contains is None else contains.strip().lower()
+    if contains is not None and len(wanted) < LEAST_HASH_DIGITS:
+        raise WillboundError(f"Give at least the first {LEAST_HASH_DIGITS} digits of the hash.")
+    store, audit = Store(path), _Audit()
+    report = audit.report
+    for line in store.scan():
+        audit.take(line)
+        # A hash vouches only for an unbroken chain above it.
+        if wanted and line.hash.startswith(wanted) and not report.chain:
+            report.contains_line = line.number
+    report.contains = report.contains_line is not None if wanted else None
+    report.torn, report.hash = bool(store.torn), store.hash
+    audit.total()
+    return report
+
+
+class _Logged(Dice):
+    """Deals a step's own dice back, so that a false die fails the dice and not the rules."""
+
+    def __init__(self, logged: Sequence[Die]) -> None:
+        super().__init__("", {})
+        self._logged = iter(logged)
+
+    def draw(self, roller: str, purpose: str) -> Die:
+        die = next(self._logged, None)
+        if die is None or die[:2] != (roller, purpose):
+            raise Refusal("wrong_die", f"The rules call for a die for {roller} ({purpose}).")
+        self.drawn.append(die)
+        return die
+
+
+class _Audit:
+    def __init__(self) -> None:
+        self.report = Report()
+        self._history: History | None = None
+        self._scenario: Scenario | None = None
+        self._states: list[State] = []
+        """The state after each live turn, so that an undo costs nothing."""
+        self._lost = False
+        """The turns no longer follow on from each other, so there is nothing to check against."""
+        self._line = 0
+
+    def take(self, line: Scanned) -> None:
+        self._line = line.number
+        self.report.records += 1
+        if line.problem:
+            self._found(self.report.chain, line.problem)
+        try:
+            if line.record and not self._lost:
+                self._follow(line.record)
+        except WillboundError as error:
+            self._lost = True
+            self._found(self.report.rules, f"{error}; nothing after it could be checked")
+
+    def total(self) -> None:
+        report, history = self.report, self._history
+        if not (history and history.turns):
+            self._found(report.rules, "the file ends before the game begins")
+            return
+        kinds = Counter(discard.type for discard in history.discards)
+        report.undos, report.retells, report.strikes = (
+            kinds[k] for k in ("undo", "retell", "strike")
+        )
+        report.turns, report.seed_chosen = len(history.turns) - 1, history.header.seed_chosen
+        seeds = [history.header.seed, *(fork.seed for fork in history.forks)]
+        report.forks = [
+            {"parent": fork.parent, "turn": fork.turn, "same_dice": fork.seed == seed}
+            for fork, seed in zip(history.forks, seeds, strict=False)
+        ]
+
+    def _found(self, problems: list[Problem], text: str) -> None:
+        if len(problems) < MOST_PROBLEMS:
+            problems.append(Problem(self._line, text))
+
+    def _follow(self, record: Record) -> None:
+        if self._history is None or self._scenario is None:
+            self._history = History.opened_by(record)
+            self._scenario = read_scenario(self._history.header.scenario, "its scenario")
+            return
+        state = self._states[-1] if self._states else State()
+        if isinstance(record, Step):
+            self._check_dice(record, self._history)
+            state = self._check_rules(record, self._scenario, state)
+        self._history.add(record)
+        del self._states[len(self._history.turns) :]
+        if len(self._states) < len(self._history.turns):
+            self._states.append(state)
+
+    def _check_dice(self, step: Step, history: History) -> None:
+        problems, fresh = self.report.dice, Counter[tuple[str, str]]()
+        by_hand = all(call.source in ("cli", "policy") for call in step.calls)
+        for roller, purpose, drawn, face in step.dice:
+            die = f"{roller}'s die ({purpose})"
+            if drawn is None:
+                self.report.typed_dice += 1
+                if not (by_hand and step.calls and 1 <= face <= SIDES):
+                    self._found(problems, f"{die} is marked as typed, but can't have been")
+                continue
+            self.report.keyed_dice += 1
+            due = history.counts[roller, purpose] + fresh[roller, purpose]
+            fresh[roller, purpose] += 1
+            if drawn != due:
+                self._found(problems, f"{die} is number {drawn}, where {due} is due")
+            elif face != (true := keyed_die(history.seed, roller, purpose, drawn)):
+                self._found(problems, f"{die} shows {face}, but the seed gives {true}")
+        shown = [(r.actor, face) for e in step.events for r in e.rolls for face in r.faces]
+        if sorted(shown) != sorted((roller, face) for roller, _, _, face in step.dice):
+            self._found(problems, "its rolls show other faces than its dice")
+
+    def _check_rules(self, step: Step, scenario: Scenario, state: State) -> State:
+        if step.rules != RULES_VERSION or self.report.rules:
+            # After a false step the state is the forger's, and the rules can't be run on it.
+            self.report.not_redecided += 1
+            return apply(state, step.events)
+        try:
+            decision = _redecide(step, scenario, state)
+        except Refusal as refusal:
+            self._found(self.report.rules, f"the rules refuse it: {refusal.reason}")
+            return state
+        self.report.redecided += 1
+        if (decision.calls, decision.dice, decision.events) != (step.calls, step.dice, step.events):
+            self._found(self.report.rules, "the rules give other events for its calls and dice")
+        return decision.state
+
+
+def _redecide(step: Step, scenario: Scenario, state: State) -> Decision:
+    if not state.tables:
+        if step.turn:
+            raise TranscriptError("the game has no first step")
+        return begin(scenario, _Logged(step.dice))
+    own = [call for call in step.calls if call.source != "policy"]
+    source = own[0].source if own else "cli"
+    if source in ("scenario", "rules"):
+        raise Refusal("not_yours", f"No step begins with a call from the {source}.")
+    return decide(
+        scenario,
+        state,
+        [Call(tool=call.tool, args=call.args) for call in own],
+        source,
+        _Logged(step.dice),
+        policy=step.policy,
+        asked_minutes=step.asked_minutes,
+    )
