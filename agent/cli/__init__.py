@@ -1,0 +1,24 @@
+"""The command line. It only wires things up."""
+
+import os
+import sys
+from io import TextIOWrapper
+
+
+def main() -> None:
+    from ...rules.errors import WillboundError
+    from ...rules.text import printable
+    from .app import app_for
+
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app_for(sys.argv[1:])(prog_name="willbound")
+    except WillboundError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(1)
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        print(printable(f"{error.strerror or error}{where}."), file=sys.stderr)
+        os._exit(1)  # Output that can't be written would fail again, loudly, at exit.

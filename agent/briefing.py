@@ -1,0 +1,119 @@
+"""The parts of a prompt, as lines: the state, the GM's notes, the moves and the story so far."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ..rules.events import TRACK_LENGTH, Event
+from ..rules.menu import Move
+from ..rules.panel import Panel, Person
+from ..rules.scenario import Scenario
+from ..rules.state import State
+from ..rules.text import listed
+from ..rules.travel import is_open
+from ..rules.views import View
+from ..transcripts.game import Game
+from .tokens import clip, fit
+
+MOST_LOOKED_BACK = 300
+MOST_RECENT = 3
+
+
+def state_lines(panel: Panel, known: Panel | None = None) -> Iterator[str]:
+    """`known` is the same panel as the players see it, to mark what they don't."""
+    public = {
+        (one.name, note) for one in (known or panel).people for note in one.standing + one.holdings
+    }
+    here = [one for one in panel.people if one.place == panel.place]
+    names = listed((one.name + " (player)" * one.player for one in here), most=15)
+    turn = f" Combat: {panel.turn} to act." if panel.turn else ""
+    yield f"{panel.place}, {panel.time}. Here: {names or 'nobody'}.{turn}"
+    if panel.meters:
+        yield "; ".join(
+            f"{m.actor} on {m.target} {m.label} {m.filled}/{TRACK_LENGTH}" for m in panel.meters
+        )
+    for one in sorted(panel.people, key=lambda one: not one.player):
+        if notes := one.standing + one.holdings:
+            marked = ("SECRET " * ((one.name, note) not in public) + note for note in notes)
+            yield f"{one.name}: {'; '.join(marked)}"
+    if panel.deadlines:
+        yield f"Due: {panel.deadlines[0]}"
+
+
+def card(scenario: Scenario, person: Person, place: str) -> str:
+    member = scenario.member(person.name)
+    parts = [
+        f"{person.name} ({person.sheet})." if person.sheet else f"{person.name}.",
+        person.about,
+        member and member.want and f"Wants: {member.want}",
+        member and member.secret and f"SECRET: {member.secret}",
+        person.place != place and f"Now at {person.place}.",
+    ]
+    return " ".join(part for part in parts if isinstance(part, str) and part)
+
+
+def place_card(scenario: Scenario, state: State, name: str) -> str:
+    place = scenario.place_named(name)
+    if place is None:
+        return ""
+    exits = [
+        e.name + " (barred)" * (not is_open(scenario, state, e)) for e in scenario.exits(place)
+    ]
+    parts = [place.notes and f"SECRET: {place.notes}", exits and f"Exits: {', '.join(exits)}."]
+    return " ".join([f"{name}.", *(part for part in parts if isinstance(part, str) and part)])
+
+
+def move_lines(menu: Sequence[Move]) -> Iterator[str]:
+    """The menu, without what the tools and the notes already say."""
+    merged: dict[str, dict[str, dict[str, None]]] = {}
+    for move in menu:
+        tool, args = move.call.tool, move.call.args
+        if "id" in args:
+            yield f"{tool} id={args['id']}: {move.label}"
+        elif tool not in ("talk", "set_scene", "wait", "pass_time"):
+            for key, value in ({"": ""} | args).items():
+                if key in ("", "move", "way", "effect", "spell"):
+                    merged.setdefault(tool, {}).setdefault(key, {})[value] = None
+    if merged:
+        yield ", ".join(
+            tool + " ".join("|".join(values) for values in keys.values())
+            for tool, keys in merged.items()
+        )
+
+
+def result_line(event: Event, view: View) -> str:
+    story = event.story and f"Tell this, in your own words: {' '.join(event.story.split())}"
+    line = story if event.is_prose and story else f"{event.outcome}. {story}".removesuffix(". ")
+    return "SECRET " * (not view.knows(event.known_to)) + line
+
+
+def story_so_far(game: Game, view: View, turns: int, tokens: int) -> tuple[list[str], int]:
+    """The lines, and the first turn that they give in full."""
+    recent: list[str] = []
+    first = turns
+    for turn in reversed(game.turns[max(turns - MOST_LOOKED_BACK, 0) : turns]):
+        prose = turn.prose if turn.number else game.scenario.opening
+        said = f"({turn.line.who}: {turn.line.text}) " if turn.line else ""
+        if prose:
+            longer = [said + " ".join(prose.split()), *recent]
+            if recent and (len(recent) == MOST_RECENT or fit(longer, tokens // 2) != longer):
+                break
+            recent, first = longer, turn.number
+    whole, recent = recent, fit(recent, tokens // 2)
+    first += whole != recent
+    facts = (event for number, event in reversed(game.history.facts) if number < turns)
+    deeds = (
+        event
+        for turn in reversed(game.turns[max(turns - MOST_LOOKED_BACK, 0) : turns])
+        for event in reversed(turn.events)
+        if event.lasting
+    )
+    chronicle = [
+        *reversed(fit((_entry(event, view) for event in islice(facts, 40)), tokens // 4)),
+        *reversed(fit((_entry(event, view) for event in islice(deeds, 40)), tokens // 4)),
+    ]
+    return chronicle + recent, first
+
+
+def _entry(event: Event, view: View) -> str:
+    text = clip(" ".join(event.story.split()), 45) if event.is_prose else event.text
+    return f"- {'SECRET ' * (not view.knows(event.known_to))}{text}"

@@ -1,0 +1,63 @@
+"""Every command, and the module that holds it. Only the one that is asked for is imported."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+# By the panel of `--help`: each command's name, and its `module.function`.
+COMMANDS = {
+    "Play": {"play": "play.play", "serve": "serve.serve", "list": "looking.list_games"},
+    "Run a game by hand": {
+        "new": "steps.new",
+        "act": "steps.act",
+        "answer": "steps.answer",
+        "auto": "steps.auto",
+        "undo": "steps.undo",
+        "state": "looking.state",
+        "odds": "looking.odds",
+        "draft": "desk.draft",
+        "post": "desk.post",
+    },
+    "Transcripts": {
+        "replay": "reading.replay",
+        "verify": "reading.verify",
+        "export": "reading.export",
+        "fork": "reading.fork",
+    },
+    "Models": {
+        "setup": "models.setup",
+        "doctor": "models.doctor",
+        "eval": "evaluate.evaluate",
+        "mcp": "mcp.mcp",
+    },
+}
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"willbound {version('willbound')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """An AI game master that can't fudge a die. Start with `willbound play`."""
+
+
+def app_for(arguments: Sequence[str] = ()) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_about)
+    every = [(panel, *item) for panel, items in COMMANDS.items() for item in items.items()]
+    asked = [entry for entry in every if entry[1] in arguments[:1]]
+    for panel, name, where in asked or every:
+        module, function = where.split(".")
+        command = getattr(import_module(f".{module}", __package__), function)
+        app.command(name, rich_help_panel=panel)(command)
+    return app

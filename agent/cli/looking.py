@@ -1,0 +1,63 @@
+"""The commands that only look: `state`, `odds` and `list`."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from ...rules.text import counted
+from .. import library, pages
+from ..typed_calls import call_from
+from .options import GameName, Gm, Json, Viewer, open_table, say, say_json
+
+
+def state(game: GameName, viewer: Viewer = None, gm: Gm = False, as_json: Json = False) -> None:
+    """Show how a game stands."""
+    table = open_table(game, viewer, gm)
+    if as_json:
+        say_json(table.summary())
+    else:
+        say(pages.state(table))
+
+
+def odds(
+    game: GameName,
+    move: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TOOL key=value...]", help="One move, instead of every legal one."),
+    ] = None,
+    viewer: Viewer = None,
+    gm: Gm = False,
+    as_json: Json = False,
+) -> None:
+    """Give the exact odds of each legal move."""
+    table = open_table(game, viewer, gm)
+    offered = table.all_moves()
+    if move:
+        rules = table.game.scenario.rules
+        offered = [table.appraise(call_from(rules, move[0], move[1:], "cli", table.speaker))]
+    if not as_json:
+        say(pages.odds(offered))
+        return
+    moves = [
+        {"label": one.label, **one.call.model_dump(), "odds": [c.as_json() for c in one.odds]}
+        for one in offered
+        if one.odds
+    ]
+    say_json({"actor": table.speaker, "moves": moves})
+
+
+def list_games(as_json: Json = False) -> None:
+    """List the saved games, the latest first."""
+    games = library.saved_games()
+    if as_json:
+        say_json([asdict(one) | {"path": str(one.path)} for one in games])
+        return
+    width = max((len(one.name) for one in games), default=0)
+    for one in games:
+        when = f"{datetime.fromtimestamp(one.modified):%Y-%m-%d %H:%M}"
+        about = one.problem or f"{one.title} ({one.ruleset}), {counted(one.turns, 'turn')}"
+        say(f"{one.name:<{width}}  {when}  {about}")
+    if not games:
+        say("No games yet. `willbound play` starts one.")

@@ -1,0 +1,42 @@
+"""The arguments that several commands share."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from ...rules.text import printable
+from .. import library
+from ..table import Table
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A saved game's name, or a path ending in .jsonl.")
+]
+Viewer = Annotated[
+    str | None, typer.Option("--as", metavar="NAME", help="See what this character knows.")
+]
+Gm = Annotated[bool, typer.Option("--gm", help="See the secrets too.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Fix the dice. The transcript says that you did.")
+]
+ScenarioName = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_FILE", help="A shipped scenario, or a TOML file.")
+]
+
+
+def open_table(game: str, viewer: str | None = None, gm: bool = False) -> Table:
+    if viewer and gm:
+        raise typer.BadParameter("Give --as or --gm, not both.")
+    table = Table.open(library.locate(game), viewer=viewer, gm=gm)
+    if table.game.store.torn:
+        typer.echo("The game's last line was cut short, as by a crash, and is set aside.", err=True)
+    return table
+
+
+def say(text: str) -> None:
+    typer.echo(printable(text))
+
+
+def say_json(value: Any) -> None:
+    typer.echo(json.dumps(value))

@@ -1,0 +1,126 @@
+"""`play`: a game in the terminal."""
+
+import sys
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from typing import Annotated, cast
+
+import typer
+
+from ...rules.errors import WillboundError
+from ...transcripts.game import Game
+from .. import builtin, library, pages, scenarios
+from ..models.config import Choice
+from ..table import MOST_LINE, Table
+from ..updates import Leave, Page, Said, Told, Update, Updates
+from .models import narrator_for_play, with_model_options
+from .options import Gm, ScenarioName, Seed, Viewer
+from .screen import Screen
+from .start import start
+
+
+@with_model_options
+def play(
+    choice: Choice,
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="A game to resume, or a new one's name.")
+    ] = None,
+    scenario: ScenarioName = None,
+    seed: Seed = None,
+    viewer: Viewer = None,
+    gm: Gm = False,
+) -> None:
+    """Start a game, or resume one."""
+    interactive = sys.stdin.isatty() and sys.stdout.isatty()
+    path = library.path_of(game) if game else None
+    resuming = path is not None and library.exists(path)
+    chosen = scenarios.load(scenario) if scenario else None
+    with ExitStack() as stack:
+        model = narrator_for_play(choice, interactive)
+        if model:
+            stack.enter_context(closing(model))
+            threading.Thread(target=model.warm, daemon=True).start()
+        screen = Screen()
+        if path and resuming:
+            saved = Game.open(path)
+            _need_same(saved, chosen and chosen.title, seed)
+        else:
+            saved = start(screen, model, path, chosen, seed, interactive=interactive)
+        _Session(Table(saved, model, viewer=viewer, gm=gm), screen, interactive).run()
+
+
+def _need_same(game: Game, title: str | None, seed: str | None) -> None:
+    if title not in (None, game.scenario.title) or seed not in (None, game.history.header.seed):
+        raise WillboundError(
+            f"{game.store.path.stem} exists already, with another scenario or seed. "
+            "Leave those options out to resume it, or choose a new name."
+        )
+
+
+def _piped_lines() -> Iterator[str]:
+    while line := sys.stdin.readline(4 * MOST_LINE):
+        rest = line
+        while rest and not rest.endswith("\n"):  # The tail of a line too long to play.
+            rest = sys.stdin.readline(4 * MOST_LINE)
+        yield line.rstrip("\r\n")
+
+
+class _Session:
+    def __init__(self, table: Table, screen: Screen, interactive: bool) -> None:
+        self._table, self._screen, self._interactive = table, screen, interactive
+        self._drawn: object = None
+
+    def run(self) -> None:
+        table, screen = self._table, self._screen
+        name = table.game.store.path.stem
+        screen.page(Page(table.game.scenario.title, f"Saved as {name}. /help lists the commands."))
+        if table.game.store.torn:
+            screen.block("The last line was cut short, as by a crash, and is set aside.", "yellow")
+        screen.prose(pages.last_passage(table))
+        if reminder := pages.reminder(table):
+            screen.block(reminder, "italic")
+        self._follow(table.resume(), "")
+        for line in self._lines():
+            if not self._follow(table.send(line), line):
+                break
+        screen.settle()
+
+    def _lines(self) -> Iterator[str]:
+        if not self._interactive:
+            return _piped_lines()
+        from .keyboard import typed_lines
+
+        return typed_lines(self._table)
+
+    def _follow(self, updates: Updates, typed: str) -> bool:
+        """Draw a reply as it comes. False when the player leaves."""
+        table, screen = self._table, self._screen
+        before, prose = len(table.game.turns), False
+        try:
+            with closing(cast(Generator[Update], updates)):
+                screen.wait()
+                for update in updates:
+                    if isinstance(update, Leave):
+                        return False
+                    repeats = isinstance(update, Said) and update.text == typed.strip()
+                    screen.show(update, echo=not (self._interactive and repeats))
+                    prose |= isinstance(update, Told)
+                    screen.wait()
+        except KeyboardInterrupt:
+            table.reload()
+            kept = prose or len(table.game.turns) > before
+            after = "The dice stand, and /retell tells it." if kept else "Nothing has happened."
+            screen.block(f"Stopped. {after}", "yellow")
+        screen.settle()
+        if table.menu() is not self._drawn or prose or not typed.startswith("/"):
+            self._prompt()
+        return True
+
+    def _prompt(self) -> None:
+        table, screen = self._table, self._screen
+        panel, self._drawn = table.panel(), table.menu()
+        screen.status(panel, table.model.label if table.model else builtin.LABEL)
+        if panel.question:
+            screen.block(panel.question.text, "bold")
+        screen.menu(table.menu())

@@ -1,0 +1,181 @@
+"""The slash commands, which the terminal and the page share. Every tool is one too."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..prompts import render
+from ..rules.clock import PassTime
+from ..rules.command import Call
+from ..rules.durations import minutes_in
+from ..rules.errors import WillboundError
+from ..rules.fields import MOST_LINE
+from ..rules.text import fold, listed
+from ..transcripts.records import Boundary
+from . import briefing, pages, rulebook, tools
+from .models.protocol import ModelError
+from .table import Table
+from .tokens import fit
+from .typed_calls import call_from
+from .updates import Leave, Notice, Page, Rewound, Updates
+
+MOST_BOUNDARIES = 40
+
+
+@dataclass(frozen=True)
+class Slash:
+    name: str
+    takes: str
+    help: str
+    run: Callable[[Table, str], Updates]
+
+
+def run(table: Table, line: str) -> Updates:
+    typed, _, rest = line[1:].partition(" ")
+    known = list(names(table))
+    name = fold(typed).replace("-", "_")
+    name = {"exit": "quit", "q": "quit", "?": "help", "menu": "moves"}.get(name, name)
+    found = [name] if name in known else [one for one in known if name and one.startswith(name)]
+    if len(found) != 1:
+        which = f"Do you mean {listed((f'/{one}' for one in found), 'or')}?" if found else ""
+        raise WillboundError(which or f"There is no command /{typed}. /help lists them.")
+    if command := next((one for one in COMMANDS if one.name == found[0]), None):
+        if command.takes and not command.takes.startswith("[") and not rest:
+            raise WillboundError(f"Use it as /{command.name} {command.takes}.")
+        yield from command.run(table, rest)
+    else:
+        yield from table.turns.pick(_call(table, found[0], rest), line)
+
+
+def names(table: Table) -> dict[str, str]:
+    """Every command, with its help."""
+    offered = tools.offered(table.game.scenario.rules, "player")
+    own = {command.name: command.help for command in COMMANDS}
+    return own | {c.tool: tools.description(c) for c in offered if c.tool not in own}
+
+
+def _call(table: Table, tool: str, rest: str) -> Call:
+    # Only double quotes group words, since names and prose are full of apostrophes.
+    words = re.findall(r'(?:[^\s"“”]|["“][^"”]*["”]?)+', rest)
+    bare = [re.sub('["“”]', "", word) for word in words]
+    return call_from(table.game.scenario.rules, tool, bare, "player", table.speaker)
+
+
+def _columns(rows: Sequence[tuple[str, str]]) -> str:
+    return "\n".join(f"{left:<17}  {right}" for left, right in rows)
+
+
+def _help(table: Table, topic: str) -> Updates:
+    offered = tools.offered(table.game.scenario.rules, "player")
+    if asked := [command for command in offered if command.tool == fold(topic).lstrip("/")]:
+        yield Page(f"/{tools.signature(asked[0], 'player')}", tools.description(asked[0]))
+        return
+    own = _columns([(f"/{one.name} {one.takes}", one.help) for one in COMMANDS])
+    direct = " ".join(f"/{c.tool}" for c in offered if c.tool not in {one.name for one in COMMANDS})
+    yield Page(
+        "Say what you do, or pick a move by its number",
+        f"{own}\n\nEach tool is a command too, with key=value arguments; /help TOOL gives "
+        f"them. {direct}",
+    )
+
+
+def _moves(table: Table, _: str) -> Updates:
+    table.offer(table.all_moves())
+    yield Notice("Every move that is open to you:")
+
+
+def _odds(table: Table, rest: str) -> Updates:
+    tool, _, arguments = rest.lstrip("/").partition(" ")
+    offered = [table.appraise(_call(table, tool, arguments))] if tool else table.all_moves()
+    yield Page("Odds", pages.odds(offered))
+
+
+def _rules(table: Table, topic: str) -> Updates:
+    ruleset = table.game.scenario.ruleset
+    every = rulebook.sections(ruleset)
+    found = rulebook.about(ruleset, topic)[:2] if topic else list(every.items())[:1]
+    yield from (Page(title, text, markdown=True) for title, text in found)
+    if not (topic and found):
+        yield Notice(f"/rules TOPIC has: {'; '.join(every)}.")
+
+
+def _ask(table: Table, question: str) -> Updates:
+    narrator, ruleset = table.turns.narrator, table.game.scenario.ruleset
+    if narrator and table.model:
+        found = [*rulebook.about(ruleset, question), *rulebook.sections(ruleset).items()]
+        room = min(table.model.context // 2, 2500)
+        state = [*briefing.state_lines(table.panel()), pages.sheet(table)]
+        system = render(
+            "ask",
+            pages=fit(dict.fromkeys(f"## {title}\n{text}" for title, text in found), room),
+            state=fit(state, room // 5),
+        )
+        try:
+            with table.turns.accounted():
+                answer = narrator.answer(system, question)
+            if answer:
+                yield Page("Outside the story", answer)
+                return
+        except ModelError as error:
+            yield Notice(str(error), problem=True)
+    yield from _rules(table, question)
+
+
+def _wait(table: Table, length: str) -> Updates:
+    call = Call(tool="wait", args={"actor": table.speaker})
+    if length:
+        minutes = int(length) if length.isdecimal() else minutes_in(length)
+        if not minutes:
+            raise WillboundError("Give a length such as 20 min, 8 hours or 2 days.")
+        call = Call(tool=PassTime.tool, args={"minutes": minutes})
+    yield from table.turns.pick(call, f"Wait {length}".strip())
+
+
+def _undo(table: Table, _: str) -> Updates:
+    turn = table.undo()
+    said = f" (“{turn.line.text}”)" if turn.line else ""
+    yield Rewound(f"Turn {turn.number}{said} is taken back. The same action meets the same dice.")
+
+
+def _boundary(table: Table, text: str) -> Updates:
+    if len(text) > MOST_LINE or len(table.game.boundaries) >= MOST_BOUNDARIES:
+        raise WillboundError(
+            f"A game holds {MOST_BOUNDARIES} boundaries, each of up to {MOST_LINE} characters."
+        )
+    table.game.save(Boundary(type="boundary", text=text))
+    table.forget()
+    yield Notice(f"Kept out of the story from now on: {text}")
+
+
+def _strike(table: Table, topic: str) -> Updates:
+    if topic:
+        yield from _boundary(table, topic)
+    yield from table.turns.retell("", strike=True)
+
+
+def _fix(table: Table, text: str) -> Updates:
+    return table.turns.pick(Call(tool="fix", args={"text": text}), f"/fix {text}")
+
+
+def _page(title: str, text: Callable[[Table], str]) -> Callable[[Table, str], Updates]:
+    return lambda table, _: iter([Page(title, text(table))])
+
+
+COMMANDS = (
+    Slash("moves", "", "List every legal move.", _moves),
+    Slash("odds", "[MOVE]", "Give the exact odds.", _odds),
+    Slash("sheet", "[NAME]", "Show a character.", lambda t, n: iter([Page("", pages.sheet(t, n))])),
+    Slash("state", "", "Show how things stand.", _page("", pages.state)),
+    Slash("recap", "", "Tell the story so far.", _page("So far", pages.recap)),
+    Slash("wait", "[LENGTH]", "Wait for what is due next.", _wait),
+    Slash("undo", "", "Take back the last turn.", _undo),
+    Slash("retell", "[NOTE]", "Tell it again, with the same dice.", lambda t, n: t.turns.retell(n)),
+    Slash("fix", "TEXT", "Correct a fact of the story.", _fix),
+    Slash("x", "[TOPIC]", "Strike the last passage.", _strike),
+    Slash("boundary", "TOPIC", "Keep something out of the story.", _boundary),
+    Slash("rules", "[TOPIC]", "Look up a rule.", _rules),
+    Slash("ask", "QUESTION", "Ask about the rules.", _ask),
+    Slash("usage", "", "Count the tokens spent.", _page("Usage", pages.usage)),
+    Slash("help", "[TOOL]", "Show this list.", _help),
+    Slash("quit", "", "Leave. The game is already saved.", lambda _table, _: iter([Leave()])),
+)

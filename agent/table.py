@@ -1,0 +1,203 @@
+"""The table: the one object that the terminal, the browser, `act` and MCP all drive."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..rules.cast import named, place_of, players, present
+from ..rules.command import Call, Source
+from ..rules.common import Talk
+from ..rules.errors import Refusal, WillboundError
+from ..rules.menu import Move, appraise, moves, to_act
+from ..rules.panel import Panel, panel, summary
+from ..rules.play import Question
+from ..rules.state import State
+from ..rules.text import fold, one_line
+from ..rules.views import View
+from ..transcripts.game import Game
+from ..transcripts.history import Turn
+from ..transcripts.store import Stale
+from .updates import Notice, Rewound, Updates
+
+if TYPE_CHECKING:
+    from .models.protocol import Model
+    from .turn import Turns
+
+MOST_LINE = 2_000
+MOST_IN_VIEW = 4
+"""How many of a crowd the menu lists moves against."""
+
+
+class Table:
+    """The methods that yield updates are for play: they narrate, and they report every
+    `WillboundError` as a notice. The rest are plain calls, which raise."""
+
+    def __init__(
+        self, game: Game, model: Model | None = None, *, viewer: str | None = None, gm: bool = False
+    ) -> None:
+        self.game, self.model, self._gm = game, model, gm
+        self._viewer = named(game.state, viewer) if viewer else None
+        self._turns: Turns | None = None
+        self._menu: tuple[State, list[Move]] | None = None
+
+    @staticmethod
+    def open(
+        path: Path, model: Model | None = None, *, viewer: str | None = None, gm: bool = False
+    ) -> Table:
+        return Table(Game.open(path), model, viewer=viewer, gm=gm)
+
+    def reload(self) -> None:
+        self.game, self._turns, self._menu = Game.open(self.game.store.path), None, None
+
+    def refresh(self) -> bool:
+        """Take in what another program has saved. True if there was any."""
+        if stale := self.game.store.is_stale():
+            self.reload()
+        return stale
+
+    @property
+    def view(self) -> View:
+        return View.of(self.game.state, self._viewer, gm=self._gm)
+
+    @property
+    def speaker(self) -> str:
+        """Whose words a line is."""
+        state = self.game.state
+        bound = state.get(Question) or self.game.scenario.rules.turn(state)
+        name = to_act(self.game.scenario, state)
+        return (name if bound else self._viewer or name) or next(iter(players(state)), "")
+
+    @property
+    def turns(self) -> Turns:
+        # Commands that narrate nothing start faster without the prompts.
+        from .turn import Turns
+
+        self._turns = self._turns or Turns(self)
+        return self._turns
+
+    def panel(self) -> Panel:
+        return panel(self.game.scenario, self.game.state, self.view)
+
+    def summary(self) -> dict[str, Any]:
+        history, view = self.game.history, self.view
+        return summary(self.game.scenario, self.game.state, view) | {
+            "turn": len(history.turns) - 1,
+            "facts": [event.text for _, event in history.facts if view.knows(event.known_to)],
+            "corrections": [event.text for _, event in history.corrections],
+        }
+
+    def report(self, turn: Turn) -> dict[str, Any]:
+        """A step as `act --json` prints it."""
+        events = self.view.events(turn.events)
+        return {
+            "rolls": [roll.model_dump(exclude_none=True) for e in events for roll in e.rolls],
+            "events": [
+                e.model_dump(exclude_defaults=True, exclude={"rolls"}) | {"line": e.line}
+                for e in events
+            ],
+            "state": self.summary(),
+        }
+
+    def all_moves(self, *, text: str | None = None, look: bool = False) -> list[Move]:
+        """With `text`, a crowd is cut down to those whom it names and a few more."""
+        game, actor = self.game, self.speaker
+        about = None
+        if text is not None and actor:
+            others = [n for n in present(game.state, place_of(game.state, actor)) if n != actor]
+            lately = " ".join(f"{e.actor} {e.target}" for t in game.turns[-5:] for e in t.events)
+            ranked = sorted(others, key=lambda n: (fold(n) not in fold(text), n not in lately))
+            about = [name for name in others if name in ranked[:MOST_IN_VIEW]]
+        found = moves(game.scenario, game.state, self.view, actor or None, about=about)
+        return [*found, self.appraise(Talk().call)] if look else found
+
+    def menu(self) -> list[Move]:
+        """The moves that a number picks from."""
+        if self._menu is None or self._menu[0] is not self.game.state:
+            self._menu = self.game.state, self.all_moves(text="")
+        return self._menu[1]
+
+    def offer(self, offered: Sequence[Move]) -> None:
+        """Make these the menu until the state changes."""
+        self._menu = self.game.state, list(offered)
+
+    def appraise(self, call: Call) -> Move:
+        return appraise(self.game.scenario, self.game.state, self.view, call)
+
+    def act(
+        self,
+        call: Call | None,
+        source: Source = "cli",
+        *,
+        policy: bool = False,
+        every: Sequence[int] | None = None,
+        some: Mapping[str, Sequence[int]] | None = None,
+    ) -> Turn:
+        """One step with no narration. With no call, it is the policy's alone."""
+        typed = {named(self.game.state, name): faces for name, faces in (some or {}).items()}
+        self._turns = None
+        try:
+            return self.game.step(
+                [call] if call else [], source, policy=policy, every=every, some=typed
+            )
+        except Refusal as refusal:
+            raise self.view.refusal(refusal) from None
+
+    def undo(self) -> Turn:
+        undone = self.game.undo()
+        self.forget()
+        return undone
+
+    def forget(self) -> None:
+        """Have the narrator read the live history afresh."""
+        if self._turns and self._turns.narrator:
+            self._turns.narrator.fold()
+
+    def resume(self) -> Updates:
+        """Tell what was saved but never told, and play the GM's side if it is due."""
+        yield from self._reported(self.turns.tell_untold())
+        yield from self._reported(self.turns.catch_up())
+
+    def send(self, text: str) -> Updates:
+        """Anything that a player types: words, a number from the menu, or a slash command."""
+        return self._reported(self._send(text))
+
+    def pick(self, move: Move) -> Updates:
+        return self._reported(self.turns.pick(move.call, move.label))
+
+    def _send(self, typed: str) -> Updates:
+        from . import slash
+
+        if len(typed) > MOST_LINE:
+            raise WillboundError(f"A line holds at most {MOST_LINE:,} characters. Shorten it.")
+        if not (text := one_line(typed)):
+            return
+        if self.game.store.is_stale():
+            raise Stale("Another program has moved this game on, so that line was not played.")
+        if text.startswith("/"):
+            yield from slash.run(self, text)
+        elif not players(self.game.state):
+            raise WillboundError(
+                "This game has no player's character. Run it with `willbound act`."
+            )
+        elif (number := text.rstrip(".)")).isdecimal():
+            menu = self.menu()
+            if not 1 <= int(number) <= len(menu):
+                raise WillboundError(f"Pick a move from 1 to {len(menu)}.")
+            yield from self.turns.pick(menu[int(number) - 1].call, menu[int(number) - 1].label)
+        elif self.game.state.get(Question):
+            yield from self.turns.pick(Call(tool="answer", args={"value": text}), text)
+        else:
+            yield from self.turns.typed(text)
+
+    def _reported(self, updates: Updates) -> Updates:
+        try:
+            yield from updates
+        except Refusal as refusal:
+            yield Notice(self.view.refusal(refusal).reason, problem=True)
+        except Stale as error:
+            self.reload()
+            yield Rewound(f"{error} Here is how it stands now.")
+        except WillboundError as error:
+            yield Notice(str(error), problem=True)

@@ -1,0 +1,42 @@
+"""A call as a person types it: `attempt actor=Adam move=subdue`, or `attempt subdue Adam`."""
+
+from collections.abc import Sequence
+
+from ..rules.command import Call, Source, find
+from ..rules.errors import Refusal
+from ..rules.ruleset import Ruleset
+from ..rules.text import fold, listed, printable
+
+_ONESELF = ("actor", "caster", "casters", "attackers")
+
+
+def call_from(
+    rules: Ruleset, tool: str, words: Sequence[str], source: Source, actor: str = ""
+) -> Call:
+    """Bare words fill the required arguments in order, and the last of them takes the rest."""
+    command = find(rules.commands, tool, source)
+    fields = command.model_fields
+    args: dict[str, str] = {}
+    bare: list[str] = []
+    for word in map(printable, words):
+        key, equals, value = word.partition("=")
+        key = fold(key).replace("-", "_")
+        if not (equals and key.isidentifier()):
+            bare.append(word)
+        elif key in args:
+            raise Refusal("bad_arguments", f"{key}: is given twice. Give a list as a,b.")
+        else:
+            args[key] = value.strip()
+    for key in _ONESELF if actor else ():
+        if key in fields:
+            args.setdefault(key, actor)
+    unset = [name for name in fields if name not in args]
+    open_keys = [name for name in unset if fields[name].is_required()] or unset[:1]
+    if bare and not open_keys:
+        takes = listed(fields, most=30)
+        raise Refusal("bad_arguments", f"{bare[0]!r} needs a key. {command.tool} takes {takes}.")
+    for key in open_keys:
+        if bare:
+            taken = len(bare) if key == open_keys[-1] else 1
+            args[key], bare = " ".join(bare[:taken]), bare[taken:]
+    return Call(tool=command.tool, args=args)
