@@ -1,5 +1,6 @@
 """Finding and reading scenario files."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, cast
@@ -7,6 +8,7 @@ from typing import Any, cast
 from .. import prompts
 from ..rules.cast import matching
 from ..rules.errors import WillboundError
+from ..rules.fields import MOST_NAME
 from ..rules.scenario import Scenario
 from ..rules.scenario_check import ScenarioError, read_scenario
 from ..rules.text import fold, listed
@@ -16,6 +18,12 @@ MOST_BYTES = 1_000_000
 MOST_DEPTH = 8
 DEFAULT = "glasshouse"
 LEAD = "{player}"
+
+_LEAD = re.compile(re.escape(LEAD), re.IGNORECASE)
+# tomllib takes quadratic time over a dotted key, so an absurd one is refused before it looks.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){64}"""
+)
 
 
 def shipped() -> dict[str, Path]:
@@ -38,8 +46,11 @@ def locate(name_or_file: str) -> Path:
 
 def read_data(path: Path) -> dict[str, Any]:
     """The file's tables, with its keys in lower case."""
+    text = read_text(path, MOST_BYTES)
+    if _ENDLESS_KEY.search(text):
+        raise _too_deep(str(path))
     try:
-        return _lowered(tomllib.loads(read_text(path, MOST_BYTES)), str(path))
+        return _lowered(tomllib.loads(text), str(path))
     except (tomllib.TOMLDecodeError, ValueError) as error:
         hint = "Mind that text goes in straight quotes, and that a key appears once."
         raise ScenarioError([f"it is not valid TOML: {error}. {hint}"], str(path)) from None
@@ -53,7 +64,9 @@ def from_data(data: dict[str, Any], origin: str) -> Scenario:
     members = cast(list[Any], cast_list) if isinstance(cast_list, list) else []
     tables = [cast(dict[str, Any], one) for one in members if isinstance(one, dict)]
     lead = next((one.get("name") for one in tables if one.get("player")), None)
-    return read_scenario(_named(data, lead.strip()) if isinstance(lead, str) else data, origin)
+    if isinstance(lead, str) and len(lead.strip()) <= MOST_NAME:
+        data = _named(data, lead.strip())
+    return read_scenario(data, origin)
 
 
 def load(name_or_file: str) -> Scenario:
@@ -86,4 +99,4 @@ def _named(value: Any, lead: str) -> Any:
     if isinstance(value, dict):
         items = cast(dict[str, Any], value).items()
         return {_named(key, lead): _named(item, lead) for key, item in items}
-    return value.replace(LEAD, lead) if isinstance(value, str) else value
+    return _LEAD.sub(lambda _: lead, value) if isinstance(value, str) else value

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import chain
 from typing import Literal
 
 from .errors import Refusal
@@ -12,11 +13,18 @@ from .text import fold, listed
 MOST_CHARACTERS = 500
 Kind = Literal["pc", "npc"]
 
-_TITLES = {
-    *("the", "a", "an", "old", "young", "mr", "mrs", "ms", "miss", "dr", "doctor", "sir"),
-    *("lady", "lord", "madam", "madame", "master", "captain", "professor", "father", "sister"),
-}
+_ARTICLES = {"the", "a", "an"}
+_CONTRASTS = (
+    (
+        {"mr", "sir", "lord", "master", "father", "brother"},
+        {"mrs", "ms", "miss", "lady", "madam", "madame", "mistress", "mother", "sister"},
+    ),
+    ({"old"}, {"young"}),
+    ({"mrs"}, {"miss"}),
+)
+_TITLES = {"the", "dr", "doctor", "captain", "professor"}.union(*chain(*_CONTRASTS))
 _ORDINALS = {"first", "second", "third", "fourth", "fifth", "sixth", "other", "another"}
+_NUMERALS = {"one", "two", "three", "four", "five", "six", "ii", "iii", "iv", "vi", "jr", "junior"}
 
 
 class Character(Entry):
@@ -95,8 +103,8 @@ def named(state: State, typed: str) -> str:
 
 def same_person(one: str, other: str) -> bool:
     """Whether two names look like spellings of one, as "Dr. Voss" and "Mara Vos" do."""
-    first, second = words(one), words(other)
-    if _marks(first) != _marks(second):
+    first, second = _bare(one), _bare(other)
+    if _marks(first) != _marks(second) or _contrasted(first, second) or _contrasted(second, first):
         return False
     short, long = sorted((_core(first), _core(second)), key=len)
     return "".join(short) == "".join(long) or (
@@ -104,9 +112,20 @@ def same_person(one: str, other: str) -> bool:
     )
 
 
+def _bare(name: str) -> list[str]:
+    parts = words(name)
+    return parts[1:] if parts[1:] and parts[0] in _ARTICLES else parts
+
+
+def _contrasted(one: list[str], other: list[str]) -> bool:
+    """Whether their titles make them two of a family, as Lord and Lady Voss are."""
+    return any(this & set(one) and that & set(other) for this, that in _CONTRASTS)
+
+
 def _marks(name: list[str]) -> set[str]:
     """The words that set someone apart from a namesake: "Guard 2", "Voss's butler"."""
-    return {w for w in name if w.isdigit() or len(w) == 1 or w in _ORDINALS or w.endswith("'s")}
+    lettered = {w for w in name[-1:] if len(w) == 1 or w in _NUMERALS}
+    return lettered | {w for w in name if w.isdigit() or w in _ORDINALS or w.endswith("'s")}
 
 
 def _core(name: list[str]) -> list[str]:
@@ -114,6 +133,8 @@ def _core(name: list[str]) -> list[str]:
 
 
 def _alike(one: str, other: str) -> bool:
+    if 1 in (len(one), len(other)):
+        return one[0] == other[0]
     return _sound(one) == _sound(other) or SequenceMatcher(None, one, other).ratio() > 0.82
 
 

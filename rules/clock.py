@@ -9,7 +9,7 @@ from pydantic import Field
 
 from .cast import is_player, players
 from .command import Command
-from .conditions import Mark, all_hold
+from .conditions import Mark, first_minute
 from .durations import DAY, HOUR, span
 from .errors import Refusal
 from .events import Event
@@ -37,17 +37,26 @@ def lapse(entry: Entry, play: Play) -> None:
 
 
 def deadlines(scenario: Scenario, state: State) -> Iterator[Deadline]:
-    everyone = players(state)
-    # A scenario's event runs when the step settles. Its deadline only stops the clock for it,
-    # and comes first because it is gone once the clock has reached that minute.
-    for event in () if state.get(Mark, "ending") else scenario.events:
-        waiting = event.at > now(state) and not event.secret
-        if waiting and all_hold(scenario, state, event.needs):
-            concerns = everyone if event.warning else ()
-            yield Deadline(event.at, lambda _: next(iter(everyone), None), event.warning, concerns)
+    # These come first, because each is gone once the clock has reached its minute.
+    yield from () if state.get(Mark, "ending") else _story_deadlines(scenario, state)
     yield from scenario.rules.deadlines(state)
     for bar in state.all(Bar):
         yield Deadline(bar.until, partial(lapse, bar))
+
+
+def _story_deadlines(scenario: Scenario, state: State) -> Iterator[Deadline]:
+    """Events and endings happen when the step settles, so these only stop the clock for them."""
+    everyone = players(state)
+    coming = [
+        (first_minute(scenario, state, event.needs, event.at), event.warning)
+        for event in scenario.events
+        if not (event.secret or state.get(Mark, f"event:{event.id}"))
+    ]
+    coming += [(first_minute(scenario, state, ending.when), "") for ending in scenario.endings]
+    for minute, warning in coming:
+        if minute is not None:
+            concerns = everyone if warning else ()
+            yield Deadline(minute, lambda _: next(iter(everyone), None), warning, concerns)
 
 
 def upcoming(scenario: Scenario, state: State, name: str) -> list[Deadline]:
@@ -92,10 +101,15 @@ def _passing(play: Play, since: int) -> str:
     return f"Time passes: {span(now(play.state) - since)}"
 
 
-def _let_pass(play: Play, minutes: int) -> None:
-    if play.by_model and play.passed_minutes + minutes > max(HOUR, play.asked_minutes):
+def confirm_time(play: Play, minutes: int) -> None:
+    """A model may spend an hour of the player's time, or what they asked for, and no more."""
+    if play.by_model and minutes and play.passed_minutes + minutes > max(HOUR, play.asked_minutes):
         for name in players(play.state)[:1]:
             play.confirm(name, f"Let {span(minutes)} pass?")
+
+
+def _let_pass(play: Play, minutes: int) -> None:
+    confirm_time(play, minutes)
     advance(play, minutes, stop_early=True)
 
 

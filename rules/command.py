@@ -12,7 +12,7 @@ from .events import Frozen
 from .fields import PEOPLE_ONLY
 from .odds import Chance
 from .state import State
-from .text import fold, listed
+from .text import fold, listed, printable
 
 if TYPE_CHECKING:
     from .play import Play
@@ -88,11 +88,11 @@ def parse(commands: Sequence[type[Command]], call: Call, source: Source, state: 
     allowed = command.arguments(source)
     # Models fill arguments that they don't need with null or nothing.
     args = {fold(key): value for key, value in call.args.items() if value not in (None, "", [])}
-    problems = [f"{key[:60]}: is not an argument" for key in args if key not in allowed][:5]
+    problems = [f"{printable(key[:60])}: is not an argument" for key in args if key not in allowed]
     if not problems:
         try:
             return command.model_validate(args, context=state)
         except ValidationError as error:
-            problems = faults(error)[:5]
+            problems = faults(error)
     takes = listed(allowed, most=30) or "nothing"
-    raise Refusal("bad_arguments", f"{'; '.join(problems)}. {command.tool} takes {takes}.")
+    raise Refusal("bad_arguments", f"{'; '.join(problems[:5])}. {command.tool} takes {takes}.")

@@ -22,7 +22,8 @@ from .fields import KEYWORD, PEOPLE_ONLY, Group, Line, Name, Said, Title, Who
 from .play import YES_OR_NO, Play, Question, Suspended
 from .scene import Bar, here, now
 from .text import fold, listed
-from .travel import spelled
+from .travel import place_meant
+from .views import View
 
 _YES_OR_NO = {
     **dict.fromkeys(("y", "yeah", "yep", "sure", "ok", "okay", "true", "do it"), "yes"),
@@ -146,13 +147,13 @@ class Introduce(Command):
             kind="pc" if self.player else self.kind,
             player=self.player,
             adult=self.adult,
-            place=spelled(play.scenario, play.state, self.place or here(play.state)),
+            place=place_meant(play.scenario, play.state, self.place or here(play.state)),
             about=self.about,
             side=fold(self.side),
         )
         keys = set(play.rules.sheet.model_fields)
         play.rules.enrol(play, character, self.model_dump(include=keys, exclude_unset=True))
-        sheet = play.rules.sheet_line(play.state, self.name)
+        sheet = play.rules.sheet_line(View(()).state(play.state), self.name)
         play.emit("introduce", f"Enter {self.name}" + (sheet and f" ({sheet})"), actor=self.name)
 
 

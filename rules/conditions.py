@@ -1,10 +1,11 @@
 """A scenario's conditions, such as `done:vault`, `not at:Cellar` or `beaten:Ada | thrall:Ada`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from .cast import named, place_of, players
+from .errors import WillboundError
 from .scenario import Scenario
-from .scene import now
+from .scene import Clock, now
 from .state import Entry, State
 from .text import fold
 
@@ -33,12 +34,32 @@ def all_hold(scenario: Scenario, state: State, conditions: Iterable[str]) -> boo
     )
 
 
+def first_minute(
+    scenario: Scenario, state: State, conditions: Sequence[str], earliest: int = 0
+) -> int | None:
+    """The coming minute at which the clock alone will make these conditions hold, if any."""
+    afters = {
+        int(subject)
+        for condition in conditions
+        for _, kind, subject in clauses(condition)
+        if kind == "after" and subject.isdecimal()
+    }
+    for minute in sorted({earliest, *afters}):
+        if minute >= earliest and minute > now(state):
+            then = State({**state.tables, Clock.table: {"": Clock(minutes=minute)}})
+            if all_hold(scenario, then, conditions):
+                return minute
+    return None
+
+
 def _holds(scenario: Scenario, state: State, kind: str, subject: str) -> bool:
     if kind in ("done", "failed", "event"):
         return state.get(Mark, f"{kind}:{subject}") is not None
-    if kind == "after":
+    if kind == "after" and subject.isdecimal():
         return now(state) >= int(subject)
     if kind in ("at", "with"):
         place = subject if kind == "at" else fold(place_of(state, named(state, subject)))
         return any(fold(place_of(state, name)) == place for name in players(state))
+    if kind not in scenario.rules.conditions:
+        raise WillboundError(f"This game is damaged: {kind!r} is no condition of its scenario.")
     return scenario.rules.conditions[kind](state, named(state, subject))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, cast
 
 from . import story
 from .command import Call, Source
@@ -11,10 +12,12 @@ from .events import Event
 from .play import Play, Question, Suspended
 from .scenario import Scenario
 from .state import State
+from .text import encodable
 
 RULES_VERSION = 1
 """Raised whenever the same calls and dice would give other events."""
 MOST_CALLS = 6
+MOST_ARGUMENT_DEPTH = 8
 
 
 class Made(Call):
@@ -53,7 +56,8 @@ def decide(
     play = Play(scenario, state, source, dice, asked_minutes)
     made: list[Made] = []
     stopped = False
-    for call in calls:
+    for asked in calls:
+        call = Call(tool=encodable(asked.tool), args=_storable(asked.args))
         stopped |= len(made) >= MOST_CALLS
         made.append(Made(tool=call.tool, args=call.args, source=source, ran=not stopped))
         if not stopped:
@@ -69,6 +73,18 @@ def decide(
         raise Refusal("nothing_to_do", "The GM's characters have nothing to do just now.")
     dice.refuse_leftovers()
     return Decision(tuple(made), tuple(dice.drawn), tuple(play.events), play.state)
+
+
+def _storable(value: Any, depth: int = 0) -> Any:
+    """Even a call that isn't run is logged, so it must be something that JSON can give back."""
+    if depth > MOST_ARGUMENT_DEPTH:
+        return "…"
+    if isinstance(value, dict):
+        items = cast(dict[Any, Any], value).items()
+        return {encodable(str(key)): _storable(item, depth + 1) for key, item in items}
+    if isinstance(value, list | tuple):
+        return [_storable(item, depth + 1) for item in cast(list[Any], value)]
+    return encodable(value) if isinstance(value, str) else value
 
 
 def _run(play: Play, call: Call, source: Source) -> bool:

@@ -2,6 +2,8 @@
 
 from pydantic import ValidationError
 
+from .text import printable
+
 
 class WillboundError(Exception):
     """Something that the user can mend. Its text says what is wrong and what to do."""
@@ -18,7 +20,7 @@ def faults(error: ValidationError, within: str = "") -> list[str]:
             "missing": "is missing; add it",
             "extra_forbidden": "is not a known key; remove it or mend its spelling",
         }.get(item["type"], item["msg"].removeprefix("Value error, "))
-        found.append(f"{key.lstrip('.')}: {problem}" if key else problem)
+        found.append(printable(f"{key.lstrip('.')[:200]}: {problem}" if key else problem))
     return found
 
 

@@ -40,6 +40,8 @@ class Suspended(Entry):
     answers: tuple[str, ...] = ()
     faces: tuple[int, ...] = ()
     shown: int = 0
+    asked_minutes: int = 0
+    passed_minutes: int = 0
 
 
 class _Asked(Exception):
@@ -162,11 +164,13 @@ class Play:
         return None
 
     def perform(self, call: Call, source: Source) -> None:
-        self.resume(Suspended(call=call, source=source, known_to=()))
+        run = Suspended(call=call, source=source, known_to=())
+        self.resume(run.but(asked_minutes=self.asked_minutes, passed_minutes=self.passed_minutes))
 
     def resume(self, run: Suspended) -> None:
         """Run a call as far as its answers go. Its changes hold only once it reaches its end."""
         self.source, self._faces = run.source, []
+        self.asked_minutes, self.passed_minutes = run.asked_minutes, run.passed_minutes
         self._answers, self._replayed = deque(run.answers), deque(run.faces)
         before, first = self.state, len(self.events)
         try:

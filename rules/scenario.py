@@ -19,6 +19,16 @@ def _one_or_more(value: Any) -> Any:
     return [value] if isinstance(value, str | dict) else value  # pyright: ignore[reportUnknownVariableType]
 
 
+def _time_of_day(value: Any) -> Any:
+    """Left to pydantic, `start = 2100` would be a count of seconds."""
+    if value is None or isinstance(value, time):
+        return value
+    try:
+        return time.fromisoformat(value.strip().zfill(len("00:00")))
+    except (AttributeError, ValueError):
+        raise ValueError('should be a time on the 24-hour clock, such as "21:30"') from None
+
+
 _SOME = BeforeValidator(_one_or_more)
 Lines = Annotated[tuple[Said, ...], Field(max_length=MOST_PARTS), _SOME]
 Minutes = Annotated[int, Field(ge=0, le=10_000_000)]
@@ -120,7 +130,7 @@ class Scenario(Open):
     characters: Annotated[tuple[Member, ...], Field(min_length=1, max_length=MOST_CHARACTERS)]
     blurb: Line = ""
     goal: Line = ""
-    start: time | None = None
+    start: Annotated[time | None, BeforeValidator(_time_of_day)] = None
     boundaries: Annotated[Lines, Field(max_length=20)] = ()
     places: Annotated[tuple[Place, ...], Field(max_length=MOST_PARTS)] = ()
     challenges: Annotated[tuple[Challenge, ...], Field(max_length=MOST_PARTS)] = ()
@@ -152,11 +162,15 @@ class Scenario(Open):
     def place_named(self, name: str) -> Place | None:
         return self._places.get(fold(name))
 
+    @cached_property
+    def _ways(self) -> set[tuple[str, str]]:
+        return {(fold(place.name), fold(exit)) for place in self.places for exit in place.exits}
+
     def exits(self, place: Place) -> list[Place]:
-        """An exit leads both ways, whichever end names it."""
+        """An exit leads both ways, whichever end names it. With none named, all places adjoin."""
+        here, ways = fold(place.name), self._ways
         return [
             other
-            for other in self.places
-            if fold(other.name) in map(fold, place.exits)
-            or fold(place.name) in map(fold, other.exits)
+            for there, other in self._places.items()
+            if there != here and (not ways or (here, there) in ways or (there, here) in ways)
         ]

@@ -78,6 +78,7 @@ class _Checker:
         yield from _repeats("characters", (one.name for one in scenario.characters))
         for key, kind in (("places", "at"), ("challenges", "done"), ("events", "event")):
             yield from _repeats(key, self.known[kind])
+        yield from _repeats("endings", (ending.title for ending in scenario.endings))
         yield from self._places("place", [scenario.place])
         for number, member in enumerate(scenario.characters, 1):
             key = f"characters[{number}]"

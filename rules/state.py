@@ -1,6 +1,7 @@
 """The state of a game: tables of small immutable entries, changed only by applying events."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self, TypeVar, cast
 
@@ -74,14 +75,14 @@ def apply(state: State, events: Iterable[Event]) -> State:
     for name, table in touched.items():
         # Only what survives is built, which is what lets a long game open quickly.
         tables[name] = {
-            key: _built(name, value) if type(value) is dict else cast(Entry, value)
+            key: _built(name, key, value) if type(value) is dict else cast(Entry, value)
             for key, value in table.items()
         }
     return State({name: table for name, table in tables.items() if table})
 
 
-def _built(table: str, value: dict[str, Any]) -> Entry:
-    try:
-        return _KINDS[table].model_validate(value)
-    except (KeyError, ValidationError):
-        raise WillboundError(f"This game is damaged: it has an unreadable {table!r}.") from None
+def _built(table: str, key: str, value: dict[str, Any]) -> Entry:
+    with suppress(KeyError, ValidationError):
+        if (entry := _KINDS[table].model_validate(value)).key == key:
+            return entry
+    raise WillboundError(f"This game is damaged: it has an unreadable {table!r}.")

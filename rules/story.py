@@ -1,11 +1,11 @@
 """A scenario in play: its setting up, its challenges, its timed events and its endings."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from .cast import Character, is_player, named, pick, place_of, players
-from .clock import advance
-from .command import Call, Command
+from .clock import advance, confirm_time
+from .command import Call, Command, parse
 from .common import Check
 from .conditions import Mark, all_hold
 from .errors import Refusal
@@ -143,6 +143,7 @@ class TryChallenge(Command):
         check = self._check(play, challenge)
         if check:
             check.vet(play)
+        confirm_time(play, challenge.minutes)
         won = check is None or check.roll(play, f"challenge {challenge.id}")
         opened = [Mark(id=f"open:{fold(name)}") for name in challenge.opens if won]
         play.emit(
@@ -174,4 +175,5 @@ class TryChallenge(Command):
         if challenge.check is None:
             return None
         args = {"stakes": challenge.title, **challenge.check, "actor": self.actor}
-        return play.rules.check.model_validate(args, context=play.state)
+        call = Call(tool="check", args=args)
+        return cast(Check, parse([play.rules.check], call, "scenario", play.state))

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 # Control characters, bidirectional overrides and lone surrogates. Tab and newline are text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Accents only: the marks of kana and of Indic scripts make other letters, not variants of one.
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
@@ -21,6 +23,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(_picture, text.replace("\r\n", "\n"))
 
 
+def encodable(text: str) -> str:
+    """The text without lone surrogates, which UTF-8 can't hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def one_line(text: str) -> str:
     return printable(unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").split())))
 
@@ -28,8 +35,8 @@ def one_line(text: str) -> str:
 def fold(text: str) -> str:
     """The text without letter case, accents or stray spaces, for comparing."""
     if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSED))
-        text = "".join(char for char in decomposed if not unicodedata.combining(char))
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+        text = unicodedata.normalize("NFC", bare.translate(_UNDECOMPOSED))
     return " ".join(text.lower().split())
 
 

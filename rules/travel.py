@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from .cast import Character, is_player, matching, place_of, players
-from .clock import advance
+from .cast import Character, is_player, matching, need_together, pick, place_of, players
+from .clock import advance, confirm_time
 from .command import Command
 from .conditions import Mark, all_hold
 from .errors import Refusal
@@ -33,12 +33,24 @@ def open_exits(scenario: Scenario, state: State, name: str) -> list[Place]:
 
 def spelled(scenario: Scenario, state: State, typed: str) -> str:
     """A place's name as the game already has it, so that one place never becomes two."""
+    return next(iter(_places_meant(scenario, state, typed)), typed)
+
+
+def place_meant(scenario: Scenario, state: State, typed: str) -> str:
+    """The same for a command, which is refused if it could mean several."""
+    found = _places_meant(scenario, state, typed)
+    return pick(typed, found, "place") if found[1:] else next(iter(found), typed)
+
+
+def _places_meant(scenario: Scenario, state: State, typed: str) -> list[str]:
+    if prepared := scenario.place_named(typed):
+        return [prepared.name]
     known = [place.name for place in scenario.places]
-    if len(found := matching(typed, known)) == 1:
-        return found[0]
-    used = [scenario.place, *(one.place for one in state.all(Character))]
+    left = (mark.value for mark in state.all(Mark) if mark.id.startswith("left:"))
+    used = dict.fromkeys((*known, scenario.place, *(c.place for c in state.all(Character)), *left))
     bare = fold(typed).removeprefix("the ")
-    return next((name for name in used if fold(name).removeprefix("the ") == bare), typed)
+    same = [name for name in used if fold(name).removeprefix("the ") == bare]
+    return same[:1] or matching(typed, known)
 
 
 def due_event(scenario: Scenario, state: State) -> Happening | None:
@@ -55,8 +67,11 @@ def relocate(play: Play, names: Sequence[str], place: str, *, quiet: bool = Fals
     """Put characters in a place. The scene goes with the players."""
     state = play.state
     moved = [state.need(Character, name).but(place=place) for name in names]
-    bars = [b for b in state.all(Bar) if b.what.startswith("check") and b.actor in names]
-    play.keep(*moved, drop=bars)
+    origins = {name: at for name in names if (at := place_of(state, name)) != place}
+    bars = [b for b in state.all(Bar) if b.what.startswith("check") and b.actor in origins]
+    # A place that the scenario lacks would be forgotten, with its spelling, once it stood empty.
+    unmapped = [at for at in dict.fromkeys(origins.values()) if not play.scenario.place_named(at)]
+    play.keep(*moved, *(Mark(id=f"left:{fold(at)}", value=at) for at in unmapped), drop=bars)
     with_players = any(one.player for one in moved) or not players(state)
     description = ""
     if with_players and not play.rules.turn(state):
@@ -83,10 +98,9 @@ class SetScene(Command):
     def run(self, play: Play) -> None:
         state = play.state
         names = self._travellers(play)
-        place = spelled(play.scenario, state, self.place)
-        if play.source == "player":
-            for name in self.characters[:1]:
-                play.act_for(name)
+        place = place_meant(play.scenario, state, self.place)
+        if play.source == "player" and self.characters:
+            _need_say_over(play, *self.characters)
         play.rules.travel(play, names)
         lead = next((name for name in names if is_player(state, name)), None)
         if lead is None or play.by_gm:
@@ -95,7 +109,9 @@ class SetScene(Command):
         moving = [name for name in names if place_of(state, name) != place]
         if not moving and not play.by_model:
             raise Refusal("already_there", f"{lead} is at {place} already.")
-        for stop, minutes in _route(play, place_of(state, lead), place) if moving else ():
+        route = _route(play, place_of(state, lead), place) if moving else []
+        confirm_time(play, sum(minutes for _, minutes in route))
+        for stop, minutes in route:
             relocate(play, moving, stop)
             if minutes:
                 advance(play, minutes, quiet=True)
@@ -114,6 +130,18 @@ class SetScene(Command):
         return list(dict.fromkeys(party + followers))
 
 
+def _need_say_over(play: Play, leader: str, *others: str) -> None:
+    """A player takes along only those beside them who follow them, or who are helpless."""
+    play.act_for(leader)
+    need_together(play.state, leader, *others)
+    for name in others:
+        try:
+            play.rules.need_able(play.state, name)
+        except Refusal:
+            continue
+        play.act_for(name)
+
+
 def _route(play: Play, start: str, end: str) -> list[tuple[str, int]]:
     """Each place on the way, with the minutes that it takes to reach."""
     scenario, state = play.scenario, play.state
@@ -130,7 +158,5 @@ def _route(play: Play, start: str, end: str) -> list[tuple[str, int]]:
                 frontier.append(exit.name)
     if end in routes:
         return routes[end]
-    if is_open(scenario, state, goal) and not any(place.exits for place in scenario.places):
-        return [(end, goal.minutes)]
     reason = goal.barred if not is_open(scenario, state, goal) else ""
     raise Refusal("no_way", reason or f"There is no open way from {start} to {end}.")

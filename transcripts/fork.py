@@ -4,35 +4,41 @@ from pathlib import Path
 
 from ..rules.errors import WillboundError
 from ..rules.text import one_line
-from .game import Game, new_seed
+from .game import Game, fold, new_seed, scenario_of
 from .history import History
-from .records import Fork, Record, TranscriptError
+from .records import Fork, TranscriptError
 from .store import Store
 
 
 def fork(parent: Path, path: Path, turn: int | None = None, *, same_dice: bool = False) -> Game:
     """At the last turn unless one is given. A damaged game forks at any turn above the damage."""
-    records: list[Record] = []
-    history, seed, kept = None, "", 0
+    contents: list[bytes] = []
+    history, seed, kept, damage = None, "", 0, ""
     for line in Store(parent).scan():
-        if line.problem or line.record is None:
-            break
         try:
+            if line.problem or line.record is None:
+                raise TranscriptError(line.problem)
             if history:
                 history.add(line.record)
             history = history or History.opened_by(line.record)
         except TranscriptError:
+            damage = f"{parent} is damaged at line {line.number}. "
             break
-        records.append(line.record)
+        contents.append(line.content)
         if turn is None or len(history.turns) == turn + 1:
-            seed, kept = history.seed, len(records)
-    last = len(history.turns) - 1 if history else -1
-    if last < 0:
+            seed, kept = history.seed, len(contents)
+    if not (history and history.turns):
         raise TranscriptError(f"{parent} is damaged before its first turn, so it can't be forked.")
+    last = len(history.turns) - 1
+    if turn is None and damage:
+        raise TranscriptError(f"{damage}To rescue what is above it, give --turn {last}.")
     turn = last if turn is None else turn
     if not 0 <= turn <= last:
-        raise WillboundError(f"There is no turn {turn} to fork at. Choose from 0 to {last}.")
+        raise WillboundError(f"{damage}There is no turn {turn} to fork at. Choose 0 to {last}.")
+    # What can't be opened must be refused before there is a file.
+    scenario_of(history.header)
+    fold(history.turns[: turn + 1])
     seed = seed if same_dice else new_seed()
     mark = Fork(type="fork", turn=turn, parent=one_line(parent.stem), seed=seed)
-    Store(path).append([*records[:kept], mark])
+    Store(path).append([*contents[:kept], mark])
     return Game.open(path)

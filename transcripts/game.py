@@ -15,7 +15,7 @@ from ..rules.state import State, apply
 from ..rules.text import one_line
 from .history import History, Turn
 from .records import FORMAT, Discard, Header, Record, Step, TranscriptError
-from .store import Store
+from .store import Stale, Store
 
 
 def new_seed() -> str:
@@ -25,9 +25,12 @@ def new_seed() -> str:
 def scenario_of(header: Header) -> Scenario:
     try:
         scenario = Scenario.model_validate(header.scenario)
+        # Loading the ruleset is also what makes its entries readable.
+        scenario.rules.options.model_validate(scenario.rest)
     except ValidationError as error:
         raise TranscriptError(f"its scenario is unreadable ({faults(error)[0]})") from None
-    _ = scenario.rules  # Loading the ruleset is what makes its entries readable.
+    if scenario.ruleset != header.ruleset:
+        raise TranscriptError("its scenario is for another ruleset")
     return scenario
 
 
@@ -42,6 +45,7 @@ class Game:
         self.history = history
         self.scenario = scenario
         self.state = fold(history.turns)
+        self._in_step_at = store.hash
 
     @staticmethod
     def create(path: Path, scenario: Scenario, seed: str | None = None) -> "Game":
@@ -90,9 +94,16 @@ class Game:
 
     def save(self, *records: Record) -> None:
         """For records that leave the state alone."""
+        self._write(records, self.state)
+
+    def _write(self, records: Sequence[Record], state: State) -> None:
+        # Ctrl-C can fall between the file and memory, and writing on from there would damage it.
+        if self._in_step_at != self.store.hash:
+            raise Stale(f"{self.store.path.stem} was interrupted while saving. Open it again.")
         self.store.append(records)
         for record in records:
             self.history.add(record)
+        self.state, self._in_step_at = state, self.store.hash
 
     def step(
         self,
@@ -105,6 +116,8 @@ class Game:
         some: Mapping[str, Sequence[int]] | None = None,
     ) -> Turn:
         """Decide the calls and save them as the next turn, or raise with nothing changed."""
+        if (every or some) and calls and source != "cli":
+            raise Refusal("bad_dice", "Only a human GM may type dice.")
         dice = Dice(self.history.seed, self.history.counts, every, some)
         decision = decide(
             self.scenario,
@@ -115,16 +128,15 @@ class Game:
             policy=policy,
             asked_minutes=asked_minutes,
         )
-        self.save(_step(len(self.turns), decision, policy=policy, asked_minutes=asked_minutes))
-        self.state = decision.state
+        step = _step(len(self.turns), decision, policy=policy, asked_minutes=asked_minutes)
+        self._write([step], decision.state)
         return self.turns[-1]
 
     def undo(self) -> Turn:
         last = self.turns[-1]
         if not last.number:
             raise Refusal("nothing_to_undo", "There is no turn to take back.")
-        self.save(Discard(type="undo", turn=last.number))
-        self.state = fold(self.turns)
+        self._write([Discard(type="undo", turn=last.number)], fold(self.turns[:-1]))
         return last
 
 

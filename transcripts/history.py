@@ -79,8 +79,7 @@ class History:
             case Boundary():
                 self.boundaries.append(record.text)
             case Fork():
-                self.forks.append(record)
-                self.seed = record.seed
+                self._branch(record)
             case Header():
                 raise TranscriptError("it is a second header")
             case _:
@@ -90,10 +89,20 @@ class History:
     def _begin(self, turn: Turn) -> None:
         if turn.number != len(self.turns):
             raise TranscriptError(f"it is turn {turn.number}, where {len(self.turns)} is due")
+        if not (turn.number or turn.step):
+            raise TranscriptError("the game has no first step")
+        if turn.line and turn.line.turn != turn.number:
+            turn.line = None
         if turn.step and not any(c.source in ("model", "player") for c in turn.step.calls):
             turn.line = None
         self.turns.append(turn)
         self._line = None
+
+    def _branch(self, fork: Fork) -> None:
+        if fork.turn != (last := len(self.turns) - 1):
+            raise TranscriptError(f"it forks at turn {fork.turn}, where the game is at {last}")
+        self.forks.append(fork)
+        self.seed, self._line = fork.seed, None
 
     def _count(self, step: Step) -> None:
         if step.dice:

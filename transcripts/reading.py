@@ -22,8 +22,16 @@ class Seen:
     private: bool
 
 
+def _harmless(event: Event) -> Event:
+    """The rules write nothing that a terminal obeys, but a stranger's file may hold anything."""
+    texts = {key: value for key, value in vars(event).items() if isinstance(value, str)}
+    if (joined := " ".join(texts.values())) == printable(joined):
+        return event
+    return event.model_copy(update={key: printable(text) for key, text in texts.items()})
+
+
 def seen(game: Game, turn: Turn, view: View) -> Seen:
-    events = view.events(turn.events)
+    events = [_harmless(event) for event in view.events(turn.events)]
     prose = turn.prose if view.knows(turn.known_to) else ""
     if not (prose or turn.struck):
         prose = "\n\n".join(event.story for event in events if event.story)

@@ -123,15 +123,22 @@ def link(previous: str, body: bytes) -> str:
     return sha256(previous.encode() + body).hexdigest()
 
 
-def seal(record: Record, previous: str) -> tuple[bytes, str]:
-    """The record's line, and its hash."""
-    body = record.model_dump_json(exclude_defaults=True).encode()
+def seal(record: Record | bytes, previous: str) -> tuple[bytes, str]:
+    """The line of a record, or of content copied from another file, and its hash."""
+    body = record if isinstance(record, bytes) else _content(record)
     if len(body) + _SEAL_BYTES >= MOST_RECORD_BYTES:
         raise WillboundError(
             f"That is too much for one record: the limit is {MOST_RECORD_BYTES:,} bytes."
         )
     digest = link(previous, body)
     return b'%b%b%b"}\n' % (body[:-1], _HASH_KEY, digest.encode()), digest
+
+
+def _content(record: Record) -> bytes:
+    try:
+        return record.model_dump_json(exclude_defaults=True).encode()
+    except ValueError:
+        raise WillboundError("That can't be saved, because it is not UTF-8 text.") from None
 
 
 def unseal(line: bytes) -> tuple[bytes, str] | None:

@@ -1,9 +1,10 @@
 """The file: read line by line, and appended to under a lock."""
 
 import os
+import secrets
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,14 @@ class Scanned(NamedTuple):
     record: Record | None
     hash: str
     problem: str
+    content: bytes = b""
+
+
+def _write(file: FileIO, data: bytes) -> None:
+    written = 0
+    while written < len(data):
+        written += file.write(data[written:])
+    os.fsync(file.fileno())
 
 
 class Store:
@@ -54,19 +63,21 @@ class Store:
                 for number, raw in enumerate(lines, 1):
                     if scanned := self._take(number, raw):
                         yield scanned
+                    if len(raw) >= MOST_RECORD_BYTES:
+                        return
         except OSError as error:
             raise TranscriptError(f"Can't read {self.path}: {error.strerror}.") from None
+        if self.torn and not self.hash:
+            raise TranscriptError(f"{self.path} is damaged: it ends within line 1.")
         if not self.hash:
             raise TranscriptError(f"{self.path} is not a Willbound transcript: it holds no game.")
 
     def _take(self, number: int, raw: bytes) -> Scanned | None:
         line = (raw.removeprefix(BOM_UTF8) if number == 1 else raw).strip()
-        if line and not self._last.strip() and not self.hash:
+        if line and not self.hash:
             self._need_header(line)
         if len(raw) >= MOST_RECORD_BYTES:
-            raise TranscriptError(
-                f"{self.path} is damaged: line {number} is over {MOST_RECORD_BYTES:,} bytes."
-            )
+            return Scanned(number, None, "", f"it is over {MOST_RECORD_BYTES:,} bytes")
         sealed = unseal(line)
         if line and not sealed and not raw.endswith(b"\n"):
             self.torn = raw
@@ -86,17 +97,15 @@ class Store:
         except TranscriptError as error:
             problem = problem or str(error)
         self.hash = claimed
-        return Scanned(number, record, claimed, problem)
+        return Scanned(number, record, claimed, problem, body)
 
     def _need_header(self, line: bytes) -> None:
         version = format_of(line)
         if line.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             raise TranscriptError(f"{self.path} was saved as UTF-16. Save it again as UTF-8.")
-        if version is None and unseal(line):
-            raise TranscriptError(f"{self.path} is damaged: line 1 is not its header.")
-        if version is None:
+        if version is None and not unseal(line):
             raise TranscriptError(f"{self.path} is not a Willbound transcript.")
-        if version > FORMAT:
+        if version and version > FORMAT:
             raise TranscriptError(
                 f"{self.path} has the newer format {version}, and this Willbound reads "
                 f"format {FORMAT}. Upgrade Willbound."
@@ -108,51 +117,60 @@ class Store:
         except OSError:
             return True
 
-    def append(self, records: Sequence[Record]) -> None:
+    def append(self, records: Sequence[Record | bytes]) -> None:
         """All of them, synced, or none."""
+        if not records:
+            return
         digest, lines = self.hash, list[bytes]()
         for record in records:
             line, digest = seal(record, digest)
             lines.append(line)
         unended = self._last and not self._last.endswith(b"\n")
         data = (b"\n" if unended else b"") + b"".join(lines)
-        with self._locked() as file:
+        try:
+            (self._extend if self._end else self._create)(data)
+        except OSError as error:
+            cause = error.strerror or error
+            raise SaveError(f"Can't save to {self.path}: {cause}. Nothing has changed.") from None
+        self.hash, self._end, self._last = digest, self._end + len(data), lines[-1]
+
+    def _create(self, data: bytes) -> None:
+        """By a rename, so that a crash leaves a whole game or none."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_name(f".{secrets.token_hex(8)}.new")
+        try:
+            with FileIO(draft, "x") as file:
+                _write(file, data)
+            if self.path.exists() and self.path.stat().st_size:
+                raise SaveError(f"There is a file at {self.path} already. Choose another name.")
+            draft.replace(self.path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def _extend(self, data: bytes) -> None:
+        import portalocker
+
+        with FileIO(self.path, "r+") as file:
+            try:
+                portalocker.lock(file, portalocker.LOCK_EX)
+            except portalocker.LockException:
+                raise OSError("it can't be locked") from None
             self._need_current(file)
             if self.torn:
                 self._set_aside(file)
             try:
-                written = 0
-                while written < len(data):
-                    written += file.write(data[written:])
-                os.fsync(file.fileno())
+                _write(file, data)
             except BaseException:
                 with suppress(OSError):
                     file.truncate(self._end)
                 raise
-            self.hash, self._end, self._last = digest, self._end + len(data), lines[-1]
-
-    @contextmanager
-    def _locked(self) -> Generator[FileIO]:
-        import portalocker
-
-        try:
-            if not self._end:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileIO(self.path, "r+" if self._end else "a+") as file:
-                portalocker.lock(file, portalocker.LOCK_EX)
-                yield file
-        except (OSError, portalocker.LockException) as error:
-            cause = error.strerror if isinstance(error, OSError) else "it can't be locked"
-            raise SaveError(f"Can't save to {self.path}: {cause}. Nothing has changed.") from None
 
     def _need_current(self, file: FileIO) -> None:
         file.seek(self._end - len(self._last))
         expected = self._last + self.torn
-        if file.read(len(expected) + 1) == expected:
-            return
-        if not self._end:
-            raise SaveError(f"There is a file at {self.path} already. Choose another name.")
-        raise Stale(f"{self.path.stem} was changed by another program, so that was not saved.")
+        if file.read(len(expected) + 1) != expected:
+            raise Stale(f"{self.path.stem} was changed by another program, so that was not saved.")
 
     def _set_aside(self, file: FileIO) -> None:
         with self.path.with_name(f"{self.path.name}.torn").open("ab") as aside:

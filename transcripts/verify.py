@@ -14,8 +14,9 @@ from ..rules.scenario import Scenario
 from ..rules.scenario_check import read_scenario
 from ..rules.state import State, apply
 from ..rules.text import counted, printable
+from .game import scenario_of
 from .history import History
-from .records import Record, Step, TranscriptError
+from .records import Record, Step
 from .store import Scanned, Store
 
 MOST_PROBLEMS = 20
@@ -160,7 +161,7 @@ class _Audit:
     def _follow(self, record: Record) -> None:
         if self._history is None or self._scenario is None:
             self._history = History.opened_by(record)
-            self._scenario = read_scenario(self._history.header.scenario, "its scenario")
+            self._scenario = scenario_of(self._history.header)
             return
         state = self._states[-1] if self._states else State()
         if isinstance(record, Step):
@@ -193,6 +194,8 @@ class _Audit:
             self._found(problems, "its rolls show other faces than its dice")
 
     def _check_rules(self, step: Step, scenario: Scenario, state: State) -> State:
+        if step.rules < 1:
+            self._found(self.report.rules, f"there were never rules of version {step.rules}")
         if step.rules != RULES_VERSION or self.report.rules:
             # After a false step the state is the forger's, and the rules can't be run on it.
             self.report.not_redecided += 1
@@ -202,6 +205,12 @@ class _Audit:
         except Refusal as refusal:
             self._found(self.report.rules, f"the rules refuse it: {refusal.reason}")
             return state
+        except (ArithmeticError, LookupError, ValueError):
+            # A false die, or the events of other rules, can leave what these rules never meet.
+            if not (self.report.dice or self.report.not_redecided):
+                raise
+            self._found(self.report.rules, "the rules can't be run on what came before it")
+            return state
         self.report.redecided += 1
         if (decision.calls, decision.dice, decision.events) != (step.calls, step.dice, step.events):
             self._found(self.report.rules, "the rules give other events for its calls and dice")
@@ -209,10 +218,9 @@ class _Audit:
 
 
 def _redecide(step: Step, scenario: Scenario, state: State) -> Decision:
-    if not state.tables:
-        if step.turn:
-            raise TranscriptError("the game has no first step")
-        return begin(scenario, _Logged(step.dice))
+    if not step.turn:
+        written = scenario.model_dump(mode="json", exclude_defaults=True)
+        return begin(read_scenario(written, "its scenario"), _Logged(step.dice))
     own = [call for call in step.calls if call.source != "policy"]
     source = own[0].source if own else "cli"
     if source in ("scenario", "rules"):
