@@ -1,10 +1,12 @@
 """A character's aptitudes and focus, as the spells on and by them leave them."""
 
+from ..durations import HOUR
 from ..errors import Refusal
 from ..state import State
 from .entries import Sorcerer, Spell
 
 SPELL_BONUS = 2
+REST_MINUTES = 8 * HOUR
 
 
 def spells_on(state: State, name: str) -> list[Spell]:

@@ -1,6 +1,6 @@
 """Casting a spell of imposition, and extending one that is held."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -9,7 +9,8 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field, model_validator
 
-from ..cast import is_player
+from ..cast import is_player, place_of
+from ..clock import Deadline
 from ..command import Command
 from ..durations import HOUR
 from ..errors import Refusal
@@ -20,8 +21,10 @@ from ..scene import Bar, need_unbarred, now
 from ..state import State
 from ..text import fold, listed
 from . import aptitudes, residue
+from .allegiance import need_allies, need_no_foe
 from .entries import KINDLY, Grudge, Hold, Sorcerer, Spell, SpellName
-from .holding import held_by, in_reach, shaken
+from .holding import held_by, shaken
+from .links import in_reach
 from .pool import FAIL, RESULTS, SCS, STRUGGLE_DN
 from .trial import Trial, side
 
@@ -48,11 +51,26 @@ Complexity = Annotated[
 ]
 
 
+def least_complexity(state: State, casters: Sequence[str], targets: Sequence[str]) -> int:
+    """What a player who rates their own casting can't go below."""
+    afar = len({place_of(state, name) for name in (*casters, *targets)}) > 1
+    return 1 + (len(targets) > 1) + afar
+
+
+def second_tries(state: State) -> Iterator[Deadline]:
+    """These only give a caster something to wait for: the clock itself lifts a bar."""
+    for bar in state.all(Bar):
+        if bar.what == "cast" and bar.until > now(state):
+            text = f"{bar.actor} can cast on {bar.target} again"
+            yield Deadline(bar.until, lambda _: None, text, (bar.actor,))
+
+
 @dataclass(frozen=True)
 class Casting:
     """What a new casting and an extension share. `spell` has its casters, and its holds so far."""
 
     spell: Spell
+    lead: str
     targets: Sequence[str]
     willing: Sequence[str]
     complexity: int
@@ -76,17 +94,43 @@ class Casting:
         for name in self.willing:
             if name not in self.targets:
                 raise Refusal("bad_arguments", f"willing: {name} is not one of the targets.")
-            if not (play.by_gm or is_player(state, name) or spell.spell in KINDLY):
+        if not play.by_gm:
+            self._vet_for_the_table(play)
+
+    def _vet_for_the_table(self, play: Play) -> None:
+        """What a human GM may do, but a model or a player may not."""
+        state, casters, kindly = play.state, self.spell.casters, self.spell.spell in KINDLY
+        for name in self.willing:
+            if not (kindly or is_player(state, name)):
                 raise Refusal(
                     "not_yours", f"{name} can be willing only for encourage or enhance. Roll it."
                 )
+        need_no_foe(state, self.willing, casters, "be willing. Roll it")
+        need_no_foe(state, casters, casters, "cast with them")
+        need_no_foe(state, casters, self.targets if kindly else (), "help them")
+        if play.source == "player":
+            need_allies(state, casters, self.lead, "cast")
+            if self.complexity < (least := least_complexity(state, casters, self.targets)):
+                raise Refusal("bad_arguments", f"complexity: this casting is at least {least}.")
+
+    def _ask_the_players(self, play: Play) -> None:
+        state, spell = play.state, self.spell
+        for name in spell.casters:
+            if name != self.lead and is_player(state, name):
+                deed = f"casting {spell.spell.capitalize()} on {listed(self.targets)}"
+                play.confirm(name, f"Does {name} join {self.lead} in {deed}?")
+        for name in self.willing:
+            if is_player(state, name):
+                offer = f"{listed(spell.casters)}'s {spell.spell.capitalize()} ({spell.intent})"
+                play.confirm(name, f"Is {name} willing to take {offer}?")
 
     def trial(self, play: Play) -> Trial:
         state, spell = play.state, self.spell
-        dn = BASE_DN + self.complexity - 1 + residue.highest(state, spell.casters, self.targets)
+        complexity = self.complexity + bool(spell.holds)
+        dn = BASE_DN + complexity - 1 + residue.highest(state, spell.casters, self.targets)
         weakest = min(spell.casters, key=partial(aptitudes.casting, state))
         text = f"{weakest} casts {spell.spell.capitalize()} on {listed(self.targets)}"
-        text += f" (complexity {self.complexity})"
+        text += f" (complexity {complexity})"
         aptitude = aptitudes.casting(state, weakest)
         casters = side(play, weakest, aptitude, dn, text, reserve=0 if spell.holds else 1)
         if not any(aptitudes.is_sorcerer(state, name) for name in self.unwilling):
@@ -99,10 +143,8 @@ class Casting:
     def run(self, play: Play) -> None:
         spell = self.spell
         self.vet(play)
-        for name in self.willing:
-            if play.by_model and is_player(play.state, name):
-                casters = listed(spell.casters)
-                play.confirm(name, f"Is {name} willing to take {casters}'s {spell.spell}?")
+        if play.by_model:
+            self._ask_the_players(play)
         won, result = True, SCS
         if self.unwilling:
             won, result = self.trial(play).roll(play, f"cast on {listed(sorted(self.targets))}")
@@ -137,7 +179,7 @@ class Casting:
 
     def _fail(self, play: Play, result: int) -> None:
         state, spell = play.state, self.spell
-        until, lead = now(state) + HOUR, spell.casters[0]
+        until, provoked = now(state) + HOUR, [] if spell.spell in KINDLY else self.unwilling
         pairs = product(spell.casters, self.targets)
         left = {0: ", and leaves them immune", 1: ", and hardens them"}.get(result, "")
         play.emit(
@@ -150,7 +192,7 @@ class Casting:
             verdict=RESULTS[result],
             put=[
                 *(Bar(what="cast", actor=c, target=t, until=until) for c, t in pairs),
-                *(Grudge(actor=t, target=lead, until=now(state) + 1) for t in self.unwilling),
+                *(Grudge(actor=t, target=self.lead, until=now(state) + 1) for t in provoked),
                 *([shaken(spell)] if spell.holds else []),
             ],
         )
@@ -220,7 +262,7 @@ class Cast(_Targeting):
             aptitude=self._lent(state) if self.spell == "enhance" else None,
             holds=(),
         )
-        return Casting(spell, self.targets, self.willing, self.complexity)
+        return Casting(spell, self.casters[0], self.targets, self.willing, self.complexity)
 
     def _lent(self, state: State) -> str:
         shared = [
@@ -265,7 +307,7 @@ class Extend(_Targeting):
 
     def casting(self, state: State) -> Casting:
         spell = held_by(state, self.caster, self.spell)
-        return Casting(spell, self.targets, self.willing, self.complexity + 1)
+        return Casting(spell, self.caster, self.targets, self.willing, self.complexity)
 
     def label(self, play: Play) -> str:
         return f"Extend {self.spell.capitalize()} to {listed(self.targets)}"

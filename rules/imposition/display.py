@@ -7,8 +7,10 @@ from ..cast import Character
 from ..state import State
 from ..text import listed
 from .aptitudes import free_focus, is_sorcerer, spells_by, spells_on
-from .entries import Link, Residue, Sorcerer, Spell
+from .entries import Forgotten, Link, Residue, Sorcerer, Spell
 from .pool import RESULTS
+
+MOST_FORGOTTEN_SHOWN = 3
 
 
 def sheet_line(state: State, name: str) -> str:
@@ -21,7 +23,11 @@ def sheet_line(state: State, name: str) -> str:
 def standing(state: State, name: str) -> Iterator[str]:
     for spell in spells_on(state, name):
         lent = f" of {spell.aptitude}" if spell.aptitude else ""
-        yield f"under {listed(spell.casters)}'s {spell.spell.capitalize()}{lent} ({spell.intent})"
+        urge = "; urged to flee or hide" if spell.spell == "frighten" else ""
+        name_of_spell = f"{listed(spell.casters)}'s {spell.spell.capitalize()}{lent}"
+        yield f"under {name_of_spell} ({spell.intent}{urge})"
+    forgotten = [one.intent for one in state.all(Forgotten) if one.target == name]
+    yield from (f"has forgotten for good ({one})" for one in forgotten[-MOST_FORGOTTEN_SHOWN:])
     for residue in state.all(Residue):
         if residue.target == name and residue.immune:
             yield f"immune to {residue.caster}"
@@ -63,5 +69,6 @@ def summary(state: State) -> dict[str, Any]:
             residue.model_dump(include={"caster", "target", "dn", "immune", "until"})
             for residue in state.all(Residue)
         ],
+        "forgotten": [one.plain() for one in state.all(Forgotten)],
         "links": [link.plain() for link in state.all(Link)],
     }

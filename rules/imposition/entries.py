@@ -13,6 +13,7 @@ SpellName = Literal[
     "encourage", "enhance", "forbid", "forget", "frighten",
 ]  # fmt: skip
 KINDLY = ("encourage", "enhance")
+SWAYING = ("agree", "befriend", "command")
 
 Aptitude = Annotated[int, Field(ge=-6, le=6)]
 
@@ -53,7 +54,7 @@ class Hold(Frozen):
     since: int
     next_save: int
     asked: bool = False
-    """A player has been offered their first save."""
+    """A pc has had their first save, or passed it up."""
 
 
 class Spell(Entry):
@@ -71,6 +72,20 @@ class Spell(Entry):
     @property
     def targets(self) -> list[str]:
         return [hold.target for hold in self.holds]
+
+    @property
+    def unwilling(self) -> tuple[str, ...]:
+        return tuple(hold.target for hold in self.holds if not hold.willing)
+
+
+class Forgotten(Entry):
+    """A Forget that has become permanent."""
+
+    table = "forgotten"
+    keyed_by = ("target", "intent")
+    target: str
+    intent: str
+    casters: tuple[str, ...]
 
 
 class Residue(Entry):

@@ -1,30 +1,25 @@
-"""A spell while it is held: dropping out, links, resisting struggles, and its end."""
+"""A spell while it is held: dropping out, resisting struggles, and its end."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated
 
-from pydantic import Field
-
-from ..cast import is_player, need_together, place_of
+from ..cast import is_player
 from ..clock import Deadline
 from ..command import Command
 from ..durations import DAY
 from ..errors import Refusal
-from ..fields import KEYWORD, Line, Who
+from ..fields import KEYWORD, Who
 from ..play import Play
+from ..scene import now
 from ..state import State
 from ..text import listed
 from . import residue
-from .aptitudes import casting, need_able, resisting, spells_by
-from .entries import Link, Spell, SpellName
+from .aptitudes import casting, resisting, spells_by
+from .entries import Forgotten, Spell, SpellName
+from .links import in_reach
 from .pool import STRUGGLE_DN
 from .trial import Trial, side
-
-
-def in_reach(state: State, caster: str, target: str) -> bool:
-    linked = state.get(Link, caster, target) or state.get(Link, target, caster)
-    return bool(linked) or place_of(state, caster) == place_of(state, target)
 
 
 def held_by(state: State, caster: str, name: SpellName, target: str | None = None) -> Spell:
@@ -56,7 +51,7 @@ def let_go(play: Play, spell: Spell, targets: Sequence[str], text: str, kind: st
 
 
 def shaken(spell: Spell) -> Spell:
-    return spell.but(shaken=tuple(hold.target for hold in spell.holds if not hold.willing))
+    return spell.but(shaken=spell.unwilling)
 
 
 def drop_out(play: Play, spell: Spell, caster: str, why: str = "") -> None:
@@ -81,10 +76,7 @@ class EndSpell(Command):
     def run(self, play: Play) -> None:
         spell = held_by(play.state, self.caster, self.spell, self.target)
         name = self.spell.capitalize()
-        on_player = any(is_player(play.state, h.target) and not h.willing for h in spell.holds)
-        fulfilled = not on_player or self.spell in ("command", "agree")
-        if is_player(play.state, self.caster) or not (play.by_model and fulfilled):
-            play.decide_for(self.caster, f"Does {self.caster} end {name}?")
+        self._vet(play, spell)
         if self.target and len(spell.holds) > 1:
             text = f"{self.caster}'s {name} on {self.target} ends"
             let_go(play, spell, [self.target], text, "spell_ends")
@@ -93,44 +85,20 @@ class EndSpell(Command):
         else:
             drop_out(play, spell, self.caster)
 
+    def _vet(self, play: Play, spell: Spell) -> None:
+        state, name = play.state, self.spell.capitalize()
+        freed = [one for one in spell.unwilling if self.target in (None, one)]
+        # A task or a proposal can be fulfilled. From any other spell a player must save.
+        may_end = self.spell in ("command", "agree") or not any(is_player(state, t) for t in freed)
+        if is_player(state, self.caster) or not (play.by_model and may_end):
+            play.decide_for(self.caster, f"Does {self.caster} end {name}?")
+        for other in spell.casters if self.target and play.by_model else ():
+            if other != self.caster and is_player(state, other):
+                play.confirm(other, f"Does {other} end {name} on {self.target}?")
+
     def label(self, play: Play) -> str:
         spell = held_by(play.state, self.caster, self.spell, self.target)
         return f"End {self.spell.capitalize()} on {self.target or listed(spell.targets)}"
-
-
-class MakeLink(Command):
-    """Record a token, such as a lock of hair, that carries spells between two people apart."""
-
-    tool = "link"
-    phrases = "token hair keepsake"
-    caster: Who
-    target: Who
-    token: Line = ""
-    broken: Annotated[bool, Field(description="The link is lost or destroyed.")] = False
-
-    def run(self, play: Play) -> None:
-        state, caster, target = play.state, self.caster, self.target
-        play.act_for(caster)
-        if caster == target:
-            raise Refusal("self_target", "A link joins two different people.")
-        old = state.get(Link, caster, target) or state.get(Link, target, caster)
-        if self.broken:
-            if old is None:
-                raise Refusal("no_link", f"There is no link between {caster} and {target}.")
-            text = f"The link between {caster} and {target} is broken"
-            play.emit("unlink", text, actor=caster, target=target, lasting=True, drop=[old])
-            return
-        if old:
-            raise Refusal("has_link", f"{caster} and {target} are linked already.")
-        if play.source == "player":
-            need_able(state, caster)
-            need_together(state, caster, target)
-        link = Link(caster=caster, target=target, token=self.token or "a token")
-        text = f"{caster} is linked to {target} by {link.token}"
-        play.emit("link", text, actor=caster, target=target, lasting=True, put=[link])
-
-    def label(self, play: Play) -> str:
-        return f"Take a token from {self.target}, to hold spells from afar"
 
 
 class Resist(Command):
@@ -160,15 +128,26 @@ class Resist(Command):
 
 
 def settle(play: Play) -> bool:
+    for parting in partings(play.state):
+        parting.fire(play)
+        return True
     for spell in play.state.all(Spell):
-        for caster in spell.casters:
-            if not all(in_reach(play.state, caster, target) for target in spell.targets):
-                drop_out(play, spell, caster, ", out of reach")
-                return True
         if spell.shaken:
             play.perform(Resist(spell=spell.id).call, "rules")
             return True
     return False
+
+
+def partings(state: State) -> Iterator[Deadline]:
+    """Due at once, so that a spell ends when a journey begins and not when it is over."""
+    for spell in state.all(Spell):
+        for caster in spell.casters:
+            if not all(in_reach(state, caster, target) for target in spell.targets):
+                yield Deadline(now(state), partial(_part, spell, caster))
+
+
+def _part(spell: Spell, caster: str, play: Play) -> None:
+    drop_out(play, spell, caster, ", out of reach")
 
 
 def forgettings(state: State) -> Iterator[Deadline]:
@@ -181,4 +160,5 @@ def forgettings(state: State) -> Iterator[Deadline]:
 
 def _forget(spell: Spell, target: str, play: Play) -> str:
     let_go(play, spell, [target], f"{target} forgets for good ({spell.intent})", "forgotten")
+    play.keep(Forgotten(target=target, intent=spell.intent, casters=spell.casters))
     return target

@@ -4,24 +4,24 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, get_args
 
-from ..cast import Character, is_player, place_of
+from ..cast import Character, is_player
 from ..clock import Deadline, PassTime, Wait, lapse
 from ..command import Command
 from ..common import Answer, Fix, Introduce, Remember, Talk
-from ..durations import HOUR
 from ..play import Play
 from ..ruleset import Pick, Ruleset
 from ..state import State
 from ..story import TryChallenge
 from ..travel import SetScene
-from . import aptitudes, display, holding, policy, residue, saves
-from .casting import SPELLS, Cast, Extend
+from . import aptitudes, display, holding, moves, policy, residue, saves
+from .allegiance import need_allies
+from .casting import SPELLS, Cast, Extend, second_tries
 from .checks import PoolCheck
-from .entries import KINDLY, Grudge, Options, Sheet, Sorcerer, SpellName
-from .holding import EndSpell, MakeLink, Resist
+from .entries import KINDLY, Forgotten, Grudge, Options, Sheet, Sorcerer, SpellName
+from .holding import EndSpell, Resist
+from .links import MakeLink
 from .saves import Save
 
-REST_MINUTES = 8 * HOUR
 CALLINGS = {
     "adept": ("sorcery 1, imposition 2: the surest caster", (0, 1, 2, 3)),
     "warden": ("imposition 2, determination 3: hard to impose on", (3, 0, 2, 3)),
@@ -48,12 +48,17 @@ class IntroduceSorcerer(Sheet, Introduce):
 
 
 def _under(spell: SpellName | None, state: State, name: str) -> bool:
-    """Held by a player's spell or, for a player, by anyone's."""
-    return any(
-        spell in (None, held.spell) and any(is_player(state, one) for one in (name, *held.casters))
+    """Held by a player's spell or, for a player, by anyone's. A permanent Forget still counts."""
+    casters = [
+        caster
         for held in aptitudes.spells_on(state, name)
-        if spell or held.spell not in KINDLY
-    )
+        if (held.spell == spell if spell else held.spell not in KINDLY)
+        and any(hold.target == name and saves.is_firm(state, hold) for hold in held.holds)
+        for caster in held.casters
+    ]
+    for one in state.all(Forgotten) if spell == "forget" else ():
+        casters += one.casters if one.target == name else ()
+    return bool(casters) and any(is_player(state, one) for one in (name, *casters))
 
 
 class Imposition(Ruleset):
@@ -95,35 +100,20 @@ class Imposition(Ruleset):
         return policy.choose(play)
 
     def settle(self, play: Play) -> bool:
-        return holding.settle(play) or saves.settle(play)
+        return holding.settle(play) or saves.settle(play) or policy.settle(play)
 
     def time_passed(self, play: Play, minutes: int) -> None:
         weary = [sheet for sheet in play.state.all(Sorcerer) if sheet.spent]
-        if minutes >= REST_MINUTES and weary:
+        if minutes >= aptitudes.REST_MINUTES and weary:
             play.emit("rested", "Spent focus returns", put=[sheet.but(spent=0) for sheet in weary])
 
     def moves(self, play: Play, actor: str, others: Sequence[str]) -> Iterator[Command]:
-        state, sheet = play.state, play.state.need(Sorcerer, actor)
-        for spell in {one.spell: one for one in aptitudes.spells_on(state, actor)}.values():
-            yield Save(actor=actor, spell=spell.spell)
-        for target in others:
-            for name in sheet.spells:
-                yield from _castings(state, actor, name, target)
-        for spell in aptitudes.spells_by(state, actor):
-            yield EndSpell(
-                caster=actor,
-                spell=spell.spell,
-                target=None if len(spell.casters) > 1 else spell.targets[0],
-            )
-            for target in spell.targets:
-                if place_of(state, target) == place_of(state, actor):
-                    yield MakeLink(caster=actor, target=target)
-        yield Wait(actor=actor)
-        if sheet.spent:
-            yield PassTime(minutes=REST_MINUTES)
+        return moves.offered(play, actor, others)
 
     def deadlines(self, state: State) -> Iterator[Deadline]:
+        yield from holding.partings(state)
         yield from holding.forgettings(state)
+        yield from second_tries(state)
         yield from saves.next_saves(state)
         yield from residue.expiries(state)
         yield from (Deadline(one.until, partial(lapse, one)) for one in state.all(Grudge))
@@ -131,6 +121,8 @@ class Imposition(Ruleset):
     def travel(self, play: Play, names: Sequence[str]) -> None:
         for name in names:
             aptitudes.need_able(play.state, name)
+        if play.source == "player" and names:
+            need_allies(play.state, names, names[0], "move")
 
     def need_able(self, state: State, name: str) -> None:
         aptitudes.need_able(state, name)
@@ -146,26 +138,6 @@ class Imposition(Ruleset):
 
     def summary(self, state: State) -> dict[str, Any]:
         return display.summary(state)
-
-
-def _castings(state: State, actor: str, name: SpellName, target: str) -> Iterator[Command]:
-    """A menu's castings are the plainest: one target at arm's length, so complexity 1."""
-    own = [spell for spell in aptitudes.spells_by(state, actor) if spell.spell == name]
-    if any(target in spell.targets for spell in own):
-        return
-    willing = (target,) if name in KINDLY else ()
-    skills = state.need(Sorcerer, actor).aptitudes
-    lent = max(skills, key=skills.__getitem__, default=None) if name == "enhance" else None
-    yield Cast(
-        casters=(actor,),
-        spell=name,
-        targets=(target,),
-        complexity=1,
-        willing=willing,
-        aptitude=lent,
-    )
-    if own:
-        yield Extend(caster=actor, spell=name, targets=(target,), complexity=1, willing=willing)
 
 
 RULES = Imposition()

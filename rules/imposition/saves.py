@@ -1,5 +1,6 @@
 """A pc's two statements, and the save that decides which comes true."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -17,21 +18,33 @@ from ..scene import now
 from ..state import State
 from ..text import fold
 from .aptitudes import aptitude
-from .entries import Hold, Spell, SpellName
+from .entries import KINDLY, Hold, Spell, SpellName
 from .holding import let_go
 from .pool import INC, SCS, XTRA
 from .trial import Trial, side
 
 SAVE_DN = {SCS: 14, XTRA: 15, INC: 17}
 RESIST, GO_ALONG, OBEY = "Throw it off", "Go along with it for now", "Do as the spell demands"
+_GOING_ALONG = re.compile(r"(i )?go along( with it)?( for now)?[.!]?")
+
+
+def _on_pcs(state: State) -> Iterator[tuple[Spell, Hold]]:
+    """Every hold that a pc could save against. One who was willing may think better of it."""
+    for spell in state.all(Spell):
+        for hold in spell.holds:
+            welcome = hold.willing and spell.spell in KINDLY
+            if not welcome and state.need(Character, hold.target).kind == "pc":
+                yield spell, hold
 
 
 def imposed(state: State) -> Iterator[tuple[Spell, Hold]]:
-    """Every hold that a pc could save against."""
-    for spell in state.all(Spell):
-        for hold in spell.holds:
-            if not hold.willing and state.need(Character, hold.target).kind == "pc":
-                yield spell, hold
+    return ((spell, hold) for spell, hold in _on_pcs(state) if not hold.willing)
+
+
+def is_firm(state: State, hold: Hold) -> bool:
+    """Its target's first save is behind it, or they get none."""
+    is_pc = state.need(Character, hold.target).kind == "pc"
+    return hold.asked or hold.willing or not is_pc or hold.since < now(state)
 
 
 def _with(spell: Spell, hold: Hold, **fields: object) -> Spell:
@@ -60,8 +73,9 @@ class Save(Command):
         if is_player(play.state, actor):
             question = f"{name} holds {actor} ({spell.intent}). How do they wish to act?"
             wish = wish or play.ask(actor, question, (), (RESIST, GO_ALONG))
-            if fold(wish) == fold(GO_ALONG):
-                play.keep(_with(spell, hold, asked=True))
+            if _GOING_ALONG.fullmatch(fold(wish)):
+                text = f"{actor} goes along with {name} for now"
+                play.emit("still_held", text, target=actor, put=[_with(spell, hold, asked=True)])
                 return
             question = f"And how will {actor} act if it holds?"
             otherwise = otherwise or play.ask(actor, question, (), (OBEY,))
@@ -89,12 +103,13 @@ class Save(Command):
     def _hold(self, state: State) -> tuple[Spell, Hold]:
         found = [
             (spell, hold)
-            for spell, hold in imposed(state)
+            for spell, hold in _on_pcs(state)
             if hold.target == self.actor and self.spell in (None, spell.spell)
         ]
         if not found:
             raise Refusal("not_held", f"No spell holds {self.actor} that they could save against.")
-        return min(found, key=lambda pair: (pair[1].asked, pair[1].next_save))
+        # First any hold that is still owed its first save, and then the one that is due soonest.
+        return min(found, key=lambda pair: (pair[1].asked or pair[1].willing, pair[1].next_save))
 
     def _trial(self, play: Play) -> Trial:
         spell, hold = self._hold(play.state)
@@ -119,7 +134,7 @@ def settle(play: Play) -> bool:
 
 
 def next_saves(state: State) -> Iterator[Deadline]:
-    for spell, hold in imposed(state):
+    for spell, hold in _on_pcs(state):
         if hold.next_save > now(state):
             text = f"{hold.target}'s next save against {spell.spell.capitalize()}"
             yield Deadline(hold.next_save, lambda _: None, text, (hold.target,))

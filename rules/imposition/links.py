@@ -1,0 +1,73 @@
+"""Links: the tokens that carry a spell between two people who are apart."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ..cast import is_player, need_together, place_of
+from ..command import Command
+from ..errors import Refusal
+from ..fields import Line, Who
+from ..play import Play
+from ..state import State
+from .allegiance import imposes_on, is_ally
+from .aptitudes import need_able, spells_on
+from .entries import Link
+
+
+def link_between(state: State, one: str, other: str) -> Link | None:
+    return state.get(Link, one, other) or state.get(Link, other, one)
+
+
+def in_reach(state: State, caster: str, target: str) -> bool:
+    together = place_of(state, caster) == place_of(state, target)
+    return together or link_between(state, caster, target) is not None
+
+
+class MakeLink(Command):
+    """Record a token, such as a lock of hair, that carries spells between two people apart."""
+
+    tool = "link"
+    phrases = "token hair keepsake"
+    caster: Who
+    target: Who
+    token: Line = ""
+    broken: Annotated[bool, Field(description="The link is lost or destroyed.")] = False
+
+    def run(self, play: Play) -> None:
+        play.act_for(self.caster)
+        if self.caster == self.target:
+            raise Refusal("self_target", "A link joins two different people.")
+        (self._break if self.broken else self._make)(play)
+
+    def _make(self, play: Play) -> None:
+        state, caster, target = play.state, self.caster, self.target
+        if link_between(state, caster, target):
+            raise Refusal("has_link", f"{caster} and {target} are linked already.")
+        if not play.by_gm:
+            need_able(state, caster)
+        if play.source == "player":
+            need_together(state, caster, target)
+            held = any(caster in spell.casters for spell in spells_on(state, target))
+            if not (held or is_ally(state, target, caster)):
+                raise Refusal("not_yours", f"{target} gives no token unless held by your spell.")
+        link = Link(caster=caster, target=target, token=self.token or "a token")
+        text = f"{caster} is linked to {target} by {link.token}"
+        play.emit("link", text, actor=caster, target=target, lasting=True, put=[link])
+
+    def _break(self, play: Play) -> None:
+        state, caster, target = play.state, self.caster, self.target
+        link = link_between(state, caster, target)
+        if link is None:
+            raise Refusal("no_link", f"There is no link between {caster} and {target}.")
+        if not play.by_gm and not is_player(state, link.caster):
+            # Or a word would do what the rules ask a save for.
+            binds = is_player(state, link.target) and imposes_on(state, link.caster, link.target)
+            if binds or not play.by_model:
+                hint = f" {link.target} must save against the spell first." if binds else ""
+                raise Refusal("not_their_choice", f"{link.caster} keeps {link.token}.{hint}")
+        text = f"The link between {caster} and {target} is broken"
+        play.emit("unlink", text, actor=caster, target=target, lasting=True, drop=[link])
+
+    def label(self, play: Play) -> str:
+        return f"Take a token from {self.target}, to hold spells from afar"
