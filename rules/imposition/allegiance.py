@@ -40,11 +40,14 @@ def need_no_foe(state: State, names: Sequence[str], others: Sequence[str], deed:
                 raise Refusal("not_yours", f"{name} is against {player}, and won't {deed}.")
 
 
-def need_allies(state: State, names: Sequence[str], player: str, deed: str) -> None:
-    for name in names:
-        if not is_ally(state, name, player):
+def need_led_by_player(state: State, lead: str, helpers: Sequence[str] = ()) -> None:
+    """A player's allies may join in their sorcery, but the player doesn't work the allies' own."""
+    if not is_player(state, lead):
+        raise Refusal("not_yours", f"The GM runs {lead}'s sorcery.")
+    for name in helpers:
+        if not is_ally(state, name, lead):
             raise Refusal(
                 "not_yours",
-                f"{name} won't {deed} for {player}. An ally would, or someone under "
-                f"{player}'s Agree, Befriend or Command.",
+                f"{name} won't cast with {lead}. An ally would, or someone under "
+                f"{lead}'s Agree, Befriend or Command.",
             )

@@ -21,7 +21,7 @@ from ..scene import Bar, need_unbarred, now
 from ..state import State
 from ..text import fold, listed
 from . import aptitudes, residue
-from .allegiance import need_allies, need_no_foe
+from .allegiance import need_led_by_player, need_no_foe
 from .entries import KINDLY, Grudge, Hold, Sorcerer, Spell, SpellName
 from .holding import held_by, shaken
 from .links import in_reach
@@ -109,7 +109,7 @@ class Casting:
         need_no_foe(state, casters, casters, "cast with them")
         need_no_foe(state, casters, self.targets if kindly else (), "help them")
         if play.source == "player":
-            need_allies(state, casters, self.lead, "cast")
+            need_led_by_player(state, self.lead, casters)
             if self.complexity < (least := least_complexity(state, casters, self.targets)):
                 raise Refusal("bad_arguments", f"complexity: this casting is at least {least}.")
 

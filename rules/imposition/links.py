@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..fields import Line, Who
 from ..play import Play
 from ..state import State
-from .allegiance import imposes_on, is_ally
+from .allegiance import imposes_on, is_ally, need_led_by_player
 from .aptitudes import need_able, spells_on
 from .entries import Link
 
@@ -36,6 +36,8 @@ class MakeLink(Command):
 
     def run(self, play: Play) -> None:
         play.act_for(self.caster)
+        if play.source == "player":
+            need_led_by_player(play.state, self.caster)
         if self.caster == self.target:
             raise Refusal("self_target", "A link joins two different people.")
         (self._break if self.broken else self._make)(play)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, get_args
 
-from ..cast import Character, is_player
+from ..cast import Character, is_player, players
 from ..clock import Deadline, PassTime, Wait, lapse
 from ..command import Command
 from ..common import Answer, Fix, Introduce, Remember, Talk
@@ -14,7 +14,7 @@ from ..state import State
 from ..story import TryChallenge
 from ..travel import SetScene
 from . import aptitudes, display, holding, moves, policy, residue, saves
-from .allegiance import need_allies
+from .allegiance import is_ally
 from .casting import SPELLS, Cast, Extend, second_tries
 from .checks import PoolCheck
 from .entries import KINDLY, Forgotten, Grudge, Options, Sheet, Sorcerer, SpellName
@@ -121,8 +121,9 @@ class Imposition(Ruleset):
     def travel(self, play: Play, names: Sequence[str]) -> None:
         for name in names:
             aptitudes.need_able(play.state, name)
-        if play.source == "player" and names:
-            need_allies(play.state, names, names[0], "move")
+
+    def follows_a_player(self, state: State, name: str) -> bool:
+        return any(is_ally(state, name, player) for player in players(state))
 
     def need_able(self, state: State, name: str) -> None:
         aptitudes.need_able(state, name)
