@@ -103,7 +103,7 @@ def premise_line(typed: str) -> str:
 
 def boundary_list(typed: Sequence[str]) -> tuple[str, ...]:
     lines = map(one_line, [typed] if isinstance(typed, str) else typed)
-    kept = tuple(dict.fromkeys(filter(None, lines)))
+    kept = tuple(dict.fromkeys(line for line in lines if line))
     if len(kept) > MOST_BOUNDARIES or sum(map(len, kept)) > MOST_LINE:
         raise WillboundError(
             f"Give at most {MOST_BOUNDARIES} boundaries, in {MOST_LINE} characters in all."

@@ -1,0 +1,129 @@
+"""Making a character at a terminal, and finding or drafting a scenario for them."""
+
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+from ...rules.errors import WillboundError
+from ...rules.ruleset import Pick, ruleset_named
+from ...rules.scenario import Scenario
+from .. import authoring, scenarios
+from ..authoring import Hero
+from ..models.protocol import Model
+from .questions import ask, choose, offer, option_meant
+from .screen import Screen
+
+USUAL_NAME = "Rowan"
+_START, _EDIT, _SHIPPED = "Start", "Edit it", "Lead a shipped scenario instead"
+_AGAIN = "Draft again"
+
+
+def make_your_own(screen: Screen, model: Model | None) -> Scenario:
+    hero = _hero(screen, model)
+    drafted = _drafted(screen, hero, model) if model else None
+    while drafted is None:
+        leads = {
+            one.title: (name, one.blurb)
+            for name in scenarios.shipped()
+            if (one := scenarios.load(name)).ruleset == hero.ruleset
+        }
+        options = {title: blurb for title, (_, blurb) in leads.items()}
+        options |= {_AGAIN: "with the same premise"} if model else {}
+        title = choose(screen, f"Which scenario shall {hero.name} lead?", options)
+        if model is None or title != _AGAIN:
+            return _led(screen, hero, leads[title][0])
+        drafted = _drafted(screen, hero, model)
+    return drafted
+
+
+def _hero(screen: Screen, model: Model | None) -> Hero:
+    ruleset = choose(screen, "Which rules?", authoring.rulesets())
+    screen.block("What is your character called?", "bold")
+    name = ask(screen, "Name", authoring.hero_name, USUAL_NAME)
+    picked = {one.key: _answers(screen, one) for one in ruleset_named(ruleset).picks}
+    premise = ""
+    if model:
+        screen.block("What is the story about? One line will do, or Enter for a surprise.", "bold")
+        premise = ask(screen, "Premise", authoring.premise_line)
+    else:
+        screen.block(
+            "Free-form play and a premise of your own need a model (`willbound setup`). "
+            f"Without one, {name} leads a shipped scenario, told as it is written."
+        )
+    screen.block(
+        "Anything that a model must keep out of the story? "
+        "Put ; between things, or Enter for none.",
+        "bold",
+    )
+    boundaries = ask(screen, "Boundaries", lambda typed: authoring.boundary_list(typed.split(";")))
+    return Hero(name, ruleset, picked, premise, boundaries)
+
+
+def _answers(screen: Screen, question: Pick) -> tuple[str, ...]:
+    def read(typed: str) -> tuple[str, ...]:
+        parts = re.findall(r"[^\s,;]+", typed) if question.count > 1 else [typed]
+        if question.repeats and len(parts) == 1:
+            parts *= question.count
+        names = [option_meant(part, list(question.options)) for part in parts]
+        return authoring.answers_to(question, names)
+
+    offer(screen, question.prompt, question.options)
+    usual = " ".join("1" if question.repeats else str(n + 1) for n in range(question.count))
+    return ask(screen, f"Choose {question.count}" if question.count > 1 else "Choose", read, usual)
+
+
+def _led(screen: Screen, hero: Hero, scenario_name: str) -> Scenario:
+    def renamed(typed: str) -> Scenario:
+        return authoring.with_lead(replace(hero, name=typed), scenario_name)
+
+    try:
+        return renamed(hero.name)
+    except authoring.NameTaken as error:
+        screen.block(str(error), "yellow")
+        return ask(screen, "Name", renamed, USUAL_NAME)
+
+
+def _drafted(screen: Screen, hero: Hero, model: Model) -> Scenario | None:
+    screen.block(f"{model.label} is drafting your scenario. It can take a few minutes.", "dim")
+    try:
+        screen.wait()
+        path = authoring.draft_scenario(hero, model)
+    except (WillboundError, KeyboardInterrupt) as error:
+        screen.block(f"{str(error) or 'Stopped.'} Your character is kept.", "yellow")
+        return None
+    screen.block("Your scenario is in this file. You may edit it first, though it holds spoilers.")
+    screen.console.out(str(path), style="cyan")  # Unwrapped, so that it can be copied.
+    return _reviewed(screen, path)
+
+
+def _reviewed(screen: Screen, path: Path) -> Scenario | None:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    options = {
+        _START: "with any changes that you have saved",
+        **({_EDIT: f"in {editor}"} if editor else {}),
+        _SHIPPED: "",
+    }
+    heading = scenarios.load(str(path)).title
+    while (choice := choose(screen, heading, options)) != _SHIPPED:
+        try:
+            if editor and choice == _EDIT:
+                _edit(editor, path)
+            scenario = scenarios.load(str(path))
+        except WillboundError as error:
+            screen.block(str(error), "yellow")
+            heading = "Mend that, and then start."
+        else:
+            if choice == _START:
+                return scenario
+            heading = scenario.title
+    return None
+
+
+def _edit(editor: str, path: Path) -> None:
+    try:
+        subprocess.run([*shlex.split(editor, posix=os.name == "posix"), str(path)], check=False)
+    except (OSError, ValueError):
+        raise WillboundError(f"Can't run {editor}. Open {path} in another editor.") from None
