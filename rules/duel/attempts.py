@@ -16,7 +16,7 @@ from . import combat
 from .bonds import below, bind, need_able, need_free_to_oppose
 from .circles import begin_ritual
 from .entries import Combat, Fighter, Inside, Method, Subdued
-from .methods import Move, Way, contest, possible_way, track, way
+from .methods import Move, Way, contest, track, way
 from .odds import best_of_five, fight_chance
 
 # For each: as a success, as a try, and in a menu.
@@ -70,7 +70,7 @@ class Attempt(Command):
         theirs = not play.by_gm and not is_player(play.state, self.actor)
         combat.start(play, combat.sides(play.state, [self.actor], [self.target]))
         fight = play.state.need(Combat)
-        if (fight.turn, fight.round) == (self.actor, 1) and not theirs:
+        if fight.turn == self.actor and not theirs:
             self._make(play, chosen)
         elif not theirs:
             text = f"{fight.turn} is quicker, so {self.actor}'s attempt must wait"
@@ -136,8 +136,8 @@ class Attempt(Command):
             combat.recover(subdued, play)
 
     def _word(self, state: State) -> str:
-        chosen = possible_way(state, self.actor, self.target) if self.move == "control" else None
-        return self.method or (chosen.method if chosen else self.move)
+        chosen = self._way(state)
+        return chosen.method if chosen else self.move
 
     def label(self, play: Play) -> str:
         return f"{_WORDS[self._word(play.state)][2]} {self.target}"
@@ -155,4 +155,4 @@ class Attempt(Command):
         fighters = combat.still_in(state) if in_combat else combat.sides(state, [actor], [target])
         if len(fighters) > 2 or self.move == "flee":
             return [once]
-        return [once, fight_chance(state, actor, target, self.move)]
+        return [once, fight_chance(state, actor, target, self.move, chosen and chosen.method)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ..cast import Character
+from ..cast import Character, is_player
 from ..clock import Deadline
 from ..durations import DAY
 from ..errors import Refusal
@@ -30,6 +30,15 @@ def masters(state: State, name: str) -> list[str]:
 def below(state: State, name: str) -> list[str]:
     """Their thralls, and their thralls' thralls."""
     return [bond.thrall for bond in state.all(Bond) if name in masters(state, bond.thrall)]
+
+
+def serves_a_player(state: State, name: str) -> bool:
+    return any(is_player(state, master) for master in masters(state, name))
+
+
+def confidants(state: State, name: str) -> tuple[str, ...]:
+    """Who knows what this character does in secret: a thrall keeps nothing from a master."""
+    return (name, *masters(state, name))
 
 
 def lender(state: State, name: str) -> str | None:
@@ -60,6 +69,14 @@ def need_free_to_oppose(state: State, actor: str, target: str) -> None:
         raise Refusal("bound", f"{actor} is bound, and can't act against {target}.")
 
 
+def has_room(state: State, master: str, target: str) -> bool:
+    try:
+        need_room(state, master, target)
+    except Refusal:
+        return False
+    return True
+
+
 def need_room(state: State, master: str, target: str) -> None:
     if (bond := state.get(Bond, target)) and bond.master == master:
         raise Refusal("already_thrall", f"{target} is {master}'s thrall already.")
@@ -69,7 +86,7 @@ def need_room(state: State, master: str, target: str) -> None:
             "thrall_limit",
             f"{master} holds {len(holding)}, which is the limit. "
             f"First release one of {listed(holding, 'or')}.",
-            known_to=(master,) if secret else None,
+            known_to=confidants(state, master) if secret else None,
         )
 
 

@@ -75,7 +75,7 @@ class DuelCheck(Check):
         if self.effect is None:
             return None
         if self.effect == "leave_circle":
-            return partial(circles.leave, play, circles.need_can_leave(state, self.actor))
+            return partial(circles.leave, play, circles.need_can_leave(play, self.actor))
         if target is None:
             raise Refusal("bad_arguments", f"target: {self.effect} needs one.")
         need_together(state, self.actor, target)
@@ -86,7 +86,7 @@ class DuelCheck(Check):
         if self.effect == "lose_turn":
             return partial(lose_turn, play, target)
         prefer = next((circle.owner for circle in own_circles(state, self.actor)), self.actor)
-        return partial(circles.enter, play, target, circles.circle_for(state, target, None, prefer))
+        return partial(circles.enter, play, target, circles.circle_for(play, target, None, prefer))
 
     def label(self, play: Play) -> str:
         if self.effect == "into_circle":

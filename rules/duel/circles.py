@@ -16,7 +16,8 @@ from ..play import Play
 from ..scene import now
 from ..state import State
 from ..text import listed
-from .bonds import need_able
+from .bonds import confidants, need_able
+from .callers import knows
 from .entries import Circle, Combat, Inside, Subdued
 from .sheet import rank
 
@@ -47,7 +48,7 @@ class PrepareCircle(Command):
         if helped and (busy := [c for c in state.all(Circle) if c.owner == actor and not c.ready]):
             reason = f"{actor}'s familiar is still at work in {busy[0].place}."
             raise Refusal("familiar_busy", reason, busy[0].known_to)
-        known_to = (actor,) if self.hidden else None
+        known_to = confidants(state, actor) if self.hidden else None
         circle = Circle(
             owner=actor,
             place=place,
@@ -85,22 +86,32 @@ class StepInCircle(Command):
         state, name = play.state, self.character
         if state.get(Combat) and not play.by_gm:
             raise Refusal("in_combat", "In a combat, getting in or out of a circle takes a check.")
-        subdued = state.get(Subdued, name)
-        if not (subdued and any(play.rules.follows_a_player(state, v) for v in subdued.victors)):
+        if not (play.by_gm or self._carried(play)):
             play.act_for(name)
+            need_able(state, name)
         if self.leaves:
-            leave(play, need_can_leave(state, name))
+            leave(play, need_can_leave(play, name))
         else:
-            enter(play, name, circle_for(state, name, self.owner))
+            enter(play, name, circle_for(play, name, self.owner))
+
+    def _carried(self, play: Play) -> bool:
+        """The subdued are moved by a victor who is with them, and whom the caller speaks for."""
+        state, subdued = play.state, play.state.get(Subdued, self.character)
+        return any(
+            place_of(state, victor) == place_of(state, self.character)
+            and (play.rules.follows_a_player(state, victor) or (play.by_model and not self.leaves))
+            for victor in (subdued.victors if subdued else ())
+        )
 
     def label(self, play: Play) -> str:
         return "Step out of the circle" if self.leaves else f"Lay {self.character} in the circle"
 
 
-def circle_for(state: State, name: str, owner: str | None, prefer: str | None = None) -> Circle:
+def circle_for(play: Play, name: str, owner: str | None, prefer: str | None = None) -> Circle:
     """The circle here that a character could be put in."""
-    place = place_of(state, name)
-    circles = [c for c in state.all(Circle) if c.place == place and owner in (None, c.owner)]
+    state, place = play.state, place_of(play.state, name)
+    circles = [c for c in state.all(Circle) if c.place == place and knows(play, c)]
+    circles = [c for c in circles if owner in (None, c.owner)]
     circles = [c for c in circles if c.owner == prefer] or [c for c in circles if c.owner != name]
     if not circles:
         raise Refusal("no_circle", f"No circle is known here for {name} to be in.")
@@ -127,9 +138,9 @@ def enter(play: Play, name: str, circle: Circle) -> None:
     )
 
 
-def need_can_leave(state: State, name: str) -> Inside:
-    inside = state.get(Inside, name)
-    if inside is None:
+def need_can_leave(play: Play, name: str) -> Inside:
+    inside = play.state.get(Inside, name)
+    if inside is None or not knows(play, inside):
         raise Refusal("no_circle", f"{name} is in no circle that is known.")
     if inside.held_by:
         raise Refusal("held", f"The ritual holds {name} in the circle.")

@@ -33,6 +33,12 @@ def foes(state: State, name: str) -> list[str]:
     return [fighter.name for fighter in still_in(state) if fighter.side != side]
 
 
+def undecided(state: State) -> list[str]:
+    """Those who have yet to agree a truce."""
+    agreed = state.need(Combat).truce
+    return [fighter.name for fighter in still_in(state) if fighter.name not in agreed]
+
+
 def need_fighting(state: State, name: str) -> Fighter:
     if not state.get(Combat):
         raise Refusal("no_combat", "There is no combat just now.")
@@ -152,10 +158,10 @@ def _tied(fighters: Sequence[Fighter]) -> list[Fighter]:
     return [fighter for fighter in live if starts[fighter.initiative] > 1]
 
 
-def end_turn(play: Play) -> None:
-    """After an action, which also withdraws the actor's offer of a truce."""
+def end_turn(play: Play, *, waited: bool = False) -> None:
+    """Any action but waiting ends the talk of a truce."""
     combat = play.state.need(Combat)
-    if combat.truce:
+    if combat.truce and not waited:
         play.keep(combat.but(truce=()))
     if not _finished(play):
         _next_turn(play)
@@ -207,7 +213,9 @@ def _finished(play: Play) -> bool:
     left = {fighter.side for fighter in still_in(play.state)}
     if len(left) < 2:
         finish(play, next(iter(left), None))
-    return len(left) < 2
+    elif not undecided(play.state):
+        finish(play, None)
+    return play.state.get(Combat) is None
 
 
 def finish(play: Play, winner: int | None) -> None:

@@ -53,7 +53,8 @@ def _secretly(entry: Brood | Inside) -> str:
 
 def holdings(state: State, name: str) -> Iterator[str]:
     if holding := held(state, name):
-        names = (one if state.get(Bond, one) else f"{one} (eggs)" for one in holding)
+        bound = {bond.thrall for bond in state.all(Bond) if bond.master == name}
+        names = (one if one in bound else f"{one} (eggs)" for one in holding)
         yield f"thralls {len(holding)}/{limit(state, name)}: {', '.join(names)}"
     for circle in state.all(Circle):
         if circle.owner == name:

@@ -16,7 +16,7 @@ class Combat(Entry):
     turn: str
     """Empty until initiative is settled."""
     truce: tuple[str, ...] = ()
-    """Those who have offered or agreed one, and not acted since."""
+    """Those who have offered or agreed one since the last action."""
     introduced_in: int = 0
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ..cast import Character, is_player
+from ..cast import is_player, place_of
 from ..clock import Wait
 from ..command import Command
 from ..common import Introduce
@@ -13,6 +13,8 @@ from ..fields import Group, Who
 from ..play import Play
 from ..text import listed
 from . import combat
+from .bonds import masters
+from .callers import act_freely
 from .entries import Combat, Fighter
 from .odds import side_chance
 from .sheet import Sheet
@@ -27,7 +29,8 @@ class StartCombat(Command):
     defenders: Annotated[Group, Field(min_length=1)]
 
     def run(self, play: Play) -> None:
-        play.act_for(self.attackers[0])
+        for name in self.attackers:
+            play.act_for(name)
         combat.start(play, combat.sides(play.state, self.attackers, self.defenders))
 
 
@@ -43,7 +46,13 @@ class JoinCombat(Command):
         if not (play.by_gm or is_player(play.state, self.actor)):
             raise Refusal("not_yours", f"The GM runs {self.actor}.")
         side = combat.need_fighting(play.state, self.ally).side
+        place = play.state.need(Combat).place
+        if not play.by_gm and place_of(play.state, self.actor) != place:
+            raise Refusal("not_here", f"The combat is in {place}, and {self.actor} is not.")
         combat.join(play, combat.arrivals(play.state, self.actor, side))
+
+    def label(self, play: Play) -> str:
+        return f"Join the combat beside {self.ally}"
 
 
 class IntroduceDuellist(Sheet, Introduce):
@@ -73,7 +82,7 @@ class WaitOrPass(Wait):
         if not is_player(play.state, self.actor):
             raise Refusal("must_act", f"The GM's characters never wait: {self.actor} must act.")
         play.emit("pass", f"{self.actor} waits", actor=self.actor)
-        return combat.end_turn(play)
+        return combat.end_turn(play, waited=True)
 
     def label(self, play: Play) -> str:
         return "Wait a turn" if play.state.get(Combat) else super().label(play)
@@ -89,7 +98,7 @@ class Concede(Command):
 
     def run(self, play: Play) -> None:
         combat.need_fighting(play.state, self.actor)
-        play.decide_for(self.actor, f"Does {self.actor} concede, and become subdued?")
+        act_freely(play, self.actor, f"Does {self.actor} concede, and become subdued?")
         combat.subdue(play, self.actor, f"{self.actor} concedes, and is subdued")
         combat.after_leaving(play)
 
@@ -106,13 +115,14 @@ class Truce(Command):
         combat.need_fighting(play.state, self.actor)
         fight = play.state.need(Combat)
         if self.actor in fight.truce:
-            waiting = listed(self.undecided(play))
-            raise Refusal("truce_offered", f"{self.actor}'s offer stands; {waiting} won't have it.")
-        play.decide_for(self.actor, f"Does {self.actor} offer a truce?")
+            waiting = listed(combat.undecided(play.state))
+            raise Refusal("truce_offered", f"{self.actor}'s offer stands. Not agreed: {waiting}.")
+        verb = "agree to" if fight.truce else "offer"
+        act_freely(play, self.actor, f"Does {self.actor} {verb} a truce?")
         text = f"{self.actor} {'agrees to' if fight.truce else 'offers'} a truce"
         agreed = fight.but(truce=(*fight.truce, self.actor))
         play.emit("offer", text, actor=self.actor, put=[agreed])
-        if not (undecided := self.undecided(play)):
+        if not (undecided := combat.undecided(play.state)):
             combat.finish(play, None)
         elif not play.by_gm and (scornful := [n for n in undecided if not wants_truce(play, n)]):
             play.emit("scorn", f"{listed(scornful)} won't have it", actor=listed(scornful))
@@ -120,16 +130,13 @@ class Truce(Command):
     def label(self, play: Play) -> str:
         return "Agree to the truce" if play.state.need(Combat).truce else "Offer a truce"
 
-    @staticmethod
-    def undecided(play: Play) -> list[str]:
-        agreed = play.state.need(Combat).truce
-        return [one.name for one in combat.still_in(play.state) if one.name not in agreed]
-
 
 def wants_truce(play: Play, name: str) -> bool:
-    """A GM-run character follows a player on their side, and otherwise agrees when losing."""
+    """A GM-run character follows their master or a player beside them, or agrees when losing."""
     state = play.state
-    if state.need(Character, name).player:
+    fighting = [one.name for one in combat.still_in(state)]
+    name = [name, *(master for master in masters(state, name) if master in fighting)][-1]
+    if is_player(state, name):
         return True
     side = state.need(Fighter, name).side
     agreed = [state.need(Fighter, one) for one in state.need(Combat).truce]

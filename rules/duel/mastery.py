@@ -9,10 +9,10 @@ from ..command import Command
 from ..errors import Refusal
 from ..fields import PEOPLE_ONLY, Said, Who
 from ..play import Play
-from ..state import State
 from ..text import listed
 from . import combat
-from .bonds import held, masters, need_able
+from .bonds import below, masters, need_able
+from .callers import act_freely, knows
 from .entries import Bond, Brood, Combat, Subdued
 from .sheet import modified
 
@@ -30,7 +30,7 @@ class Order(Command):
 
     def run(self, play: Play) -> None:
         state, actor, target = play.state, self.actor, self.target
-        play.act_for(actor)
+        act_freely(play, actor)
         need_able(state, actor)
         if actor not in masters(state, target):
             raise Refusal("not_their_thrall", f"{target} is not {actor}'s thrall.")
@@ -52,30 +52,28 @@ class Release(Command):
 
     def run(self, play: Play) -> None:
         state, actor, target = play.state, self.actor, self.target
-        ties = self._ties(state)
+        ties = self._ties(play)
         if not ties:
             holding = listed(bond.thrall for bond in state.all(Bond) if bond.master == actor)
             possible = f" Their thralls: {holding}." if holding else ""
             raise Refusal("no_hold", f"{actor} has no hold on {target} to give up.{possible}")
         if not all(isinstance(tie, Bond | Brood) and tie.master == actor for tie in ties):
             need_able(state, actor)
-        play.decide_for(actor, f"Does {actor} release {target}?")
+        do, does, what = self._words(ties[0])
+        act_freely(play, actor, f"Does {actor} {do} {what}?")
         seen = [tie.known_to for tie in ties]
         known_to = None if None in seen else (actor, *(name for s in seen for name in s or ()))
-        text = (
-            f"{actor} lets {target} go"
-            if isinstance(ties[0], Subdued)
-            else f"{actor} frees {target}"
-        )
+        text = f"{actor} {does} {what}"
         play.emit(
             "release", text, actor=actor, target=target, lasting=True, known_to=known_to, drop=ties
         )
         if state.get(Combat) and any(isinstance(tie, Bond) for tie in ties):
-            combat.drop_out(play, [target])
+            combat.drop_out(play, [target, *below(state, target)])
             combat.after_leaving(play)
 
-    def _ties(self, state: State) -> list[Bond | Brood | Subdued]:
+    def _ties(self, play: Play) -> list[Bond | Brood | Subdued]:
         """The bonds and broods on the target that the actor may end, or else their subdual."""
+        state = play.state
         at_mercy = {
             one.name: one
             for one in state.all(Subdued)
@@ -85,12 +83,26 @@ class Release(Command):
         }
         found = [tie for kind in (Bond, Brood) if (tie := state.get(kind, self.target))]
         own = [tie for tie in found if tie.master == self.actor]
-        won = [tie for tie in found if tie.master in at_mercy or self.target in at_mercy]
+        won = [
+            tie
+            for tie in found
+            if tie.master not in masters(state, self.actor)
+            and knows(play, tie)
+            and (tie.master in at_mercy or (self.target in at_mercy and tie.known_to is None))
+        ]
         subdual = [at_mercy[self.target]] if self.target in at_mercy else []
         return [*(own or won or subdual)]
 
+    def _words(self, tie: Bond | Brood | Subdued) -> tuple[str, str, str]:
+        """One tool does three things, so the menu and the question must say which."""
+        if isinstance(tie, Subdued):
+            return "let", "lets", f"{self.target} go"
+        if isinstance(tie, Brood):
+            return "end", "ends", f"the brood in {self.target}"
+        if tie.master == self.actor:
+            return "release", "releases", self.target
+        return "free", "frees", f"{self.target} from {tie.master}"
+
     def label(self, play: Play) -> str:
-        if self.target in held(play.state, self.actor):
-            return f"Release {self.target}"
-        letting_go = isinstance(self._ties(play.state)[0], Subdued)
-        return f"Let {self.target} go" if letting_go else f"Free {self.target} from their master"
+        do, _, what = self._words(self._ties(play)[0])
+        return f"{do.capitalize()} {what}"

@@ -6,7 +6,7 @@ from typing import Literal
 from ..cast import place_of
 from ..errors import Refusal
 from ..state import State
-from .bonds import lender, need_room
+from .bonds import has_room, lender, need_room
 from .entries import Circle, Inside, Method, Track
 from .rolls import Contest, mind, roller
 from .sheet import rank
@@ -33,6 +33,13 @@ def own_circles(state: State, actor: str) -> list[Circle]:
     return [circle for circle in circles if circle and circle.ready]
 
 
+def circle_to_fill(state: State, actor: str, target: str) -> Circle | None:
+    """A circle that would give the actor a method against a target whom they can't yet control."""
+    if possible_way(state, actor, target):
+        return None
+    return next((c for c in own_circles(state, actor) if has_room(state, c.owner, target)), None)
+
+
 def way(state: State, actor: str, target: str, wanted: Method | None = None) -> Way:
     kept = track(state, actor, target).method
     if kept and wanted and kept != wanted:
@@ -46,8 +53,9 @@ def way(state: State, actor: str, target: str, wanted: Method | None = None) -> 
         if inside and inside.owner == circle.owner
     ]
     if fitting := [one for one in ways if (kept or wanted) in (None, one.method)]:
-        need_room(state, fitting[0].master, target)
-        return fitting[0]
+        chosen = next((one for one in fitting if has_room(state, one.master, target)), fitting[0])
+        need_room(state, chosen.master, target)
+        return chosen
     if (kept or wanted) != "hypnosis" and any(rank(state, name, "arcanist") for name in owners):
         raise Refusal(
             "not_in_circle", f"The ritual needs {target} inside {actor}'s finished circle."
@@ -56,9 +64,9 @@ def way(state: State, actor: str, target: str, wanted: Method | None = None) -> 
     raise Refusal("no_method", f"{actor} can't try that control: it needs {lacks[kept or wanted]}.")
 
 
-def possible_way(state: State, actor: str, target: str) -> Way | None:
+def possible_way(state: State, actor: str, target: str, wanted: Method | None = None) -> Way | None:
     try:
-        return way(state, actor, target)
+        return way(state, actor, target, wanted)
     except Refusal:
         return None
 

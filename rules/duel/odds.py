@@ -11,7 +11,7 @@ from ..events import TRACK_LENGTH
 from ..odds import Chance
 from ..state import State
 from .combat import foes, still_in
-from .entries import Combat, Fighter, Suggestion
+from .entries import Combat, Fighter, Method, Suggestion
 from .methods import Move, contest, possible_way, track
 from .rolls import Contest, roller
 
@@ -24,7 +24,7 @@ class Racer:
     physical: Fraction
     needs_control: int = TRACK_LENGTH
     needs_physical: int = TRACK_LENGTH
-    loses_turn: bool = False
+    lost_turns: int = 0
 
     def attempts(self) -> Iterator[tuple[Move, Fraction, "Racer"]]:
         """Each move, its chance, and how they would stand after a success."""
@@ -47,8 +47,8 @@ def wins(mover: Racer, other: Racer) -> Fraction:
     """The chance that the one about to move wins."""
     if other.has_won:
         return Fraction(0)
-    if mover.loses_turn:
-        return 1 - wins(other, replace(mover, loses_turn=False))
+    if mover.lost_turns:
+        return 1 - wins(other, replace(mover, lost_turns=mover.lost_turns - 1))
     return max(wins_by(mover, other).values())
 
 
@@ -61,9 +61,8 @@ def wins_by(mover: Racer, other: Racer) -> dict[Move, Fraction]:
     values: dict[Move, Fraction] = {}
     for move, p, ahead in mover.attempts():
         after_hit = 1 - wins(other, ahead)
-        if other.loses_turn:
-            after_miss = wins(mover, replace(other, loses_turn=False))
-            values[move] = p * after_hit + (1 - p) * after_miss
+        if other.lost_turns:
+            values[move] = p * after_hit + (1 - p) * (1 - wins(other, mover))
         else:
             values[move] = min(
                 (p * after_hit + (1 - p) * q * wins(mover, reply)) / (1 - (1 - p) * (1 - q))
@@ -72,21 +71,32 @@ def wins_by(mover: Racer, other: Racer) -> dict[Move, Fraction]:
     return values
 
 
-def racer(state: State, actor: str, target: str, *, at_best: bool = True) -> Racer:
+def racer(
+    state: State, actor: str, target: str, method: Method | None = None, *, at_best: bool = True
+) -> Racer:
     """`at_best` says which end of an unknown resistance to take."""
-    way, so_far = possible_way(state, actor, target), track(state, actor, target)
+    way, so_far = possible_way(state, actor, target, method), track(state, actor, target)
     control = Fraction(0)
     if way:
         chance = contest(state, actor, target, "control", way.method).chance()
         control = chance.high if at_best else chance.low
-    fighter, suggestion = state.get(Fighter, actor), state.get(Suggestion, actor)
     return Racer(
         control,
         contest(state, actor, target, "subdue").chance().low,
         TRACK_LENGTH - so_far.control,
         TRACK_LENGTH - so_far.physical,
-        fighter.loses_turn if fighter else bool(suggestion and not suggestion.turn_lost),
+        _lost_turns(state, actor, target),
     )
+
+
+def _lost_turns(state: State, actor: str, target: str) -> int:
+    fighter, suggestion = state.get(Fighter, actor), state.get(Suggestion, actor)
+    if fighter is None:
+        return int(suggestion is not None and not suggestion.turn_lost)
+    # A newcomer who is slower than the foe watches the foe act twice.
+    early = fighter.first_round > state.need(Combat).round
+    slower = fighter.initiative < state.need(Fighter, target).initiative
+    return fighter.loses_turn + (early and slower)
 
 
 def goes_first(state: State, actor: str, target: str) -> Fraction:
@@ -96,12 +106,14 @@ def goes_first(state: State, actor: str, target: str) -> Fraction:
     return ahead / (1 - tie)
 
 
-def fight_chance(state: State, actor: str, target: str, move: Move | None = None) -> Chance:
+def fight_chance(
+    state: State, actor: str, target: str, move: Move | None = None, method: Method | None = None
+) -> Chance:
     """From the present tracks and turn, or from before initiative. `move` is the actor's next."""
     combat = state.get(Combat)
     ends: list[Fraction] = []
     for lucky in (False, True):
-        mine = racer(state, actor, target, at_best=lucky)
+        mine = racer(state, actor, target, method, at_best=lucky)
         theirs = racer(state, target, actor, at_best=not lucky)
         moving, waiting = wins(mine, theirs), 1 - wins(theirs, mine)
         if combat is None:

@@ -15,7 +15,7 @@ from ..odds import Chance
 from ..play import Play
 from ..scene import Bar, need_unbarred, now
 from ..state import State
-from .bonds import bind, lender, masters, need_able, need_free_to_oppose, need_room
+from .bonds import bind, confidants, lender, masters, need_able, need_free_to_oppose, need_room
 from .combat import need_victor
 from .entries import Bond, Brood, Subdued, Suggestion
 from .rolls import Contest, roller
@@ -44,7 +44,7 @@ class Infect(Command):
         if brood or (bond and bond.method == "parasite"):
             known_to = brood.known_to if brood else None
             raise Refusal("has_brood", f"{target} carries a brood already.", known_to)
-        known_to = None if self.way == "implant" else tuple(dict.fromkeys((actor, master)))
+        known_to = None if self.way == "implant" else confidants(state, actor)
         if self.way == "food" and not self._slip_into_food(play, known_to):
             return
         if self.way == "intimacy" and not self._win_over(play):

@@ -17,7 +17,7 @@ from .circles import PrepareCircle, StepInCircle
 from .entries import Bond, Brood, Combat, Fighter, Inside, Subdued
 from .fight import Concede, Truce, wants_truce
 from .mastery import Order, Release
-from .methods import contest, own_circles, track
+from .methods import circle_to_fill, contest, own_circles, track
 from .odds import racer, side_chance, wins, wins_by
 from .parasites import Infect
 from .sheet import Duellist, rank
@@ -35,8 +35,9 @@ def choose(play: Play) -> Command | None:
 
 def _in_combat(play: Play) -> Iterator[Command]:
     state, fight = play.state, play.state.need(Combat)
-    if fight.truce and all(wants_truce(play, name) for name in Truce.undecided(play)):
-        yield from (Truce(actor=n) for n in Truce.undecided(play) if not is_player(state, n))
+    undecided = combat.undecided(state)
+    if fight.truce and all(wants_truce(play, name) for name in undecided):
+        yield from (Truce(actor=name) for name in undecided if not is_player(state, name))
     actor = fight.turn
     if is_player(state, actor):
         return
@@ -44,7 +45,9 @@ def _in_combat(play: Play) -> Iterator[Command]:
     target = min(foes, key=lambda foe: racer(state, actor, foe).turns_needed)
     alone = len(combat.still_in(state)) == len(foes) + 1
     prospects = side_chance(state, actor) if alone else 1
-    if prospects < HOPELESS and not any(track(state, foe, actor).control for foe in foes):
+    suffered = [track(state, foe, actor) for foe in foes]
+    battered = any(one.physical == TRACK_LENGTH - 1 for one in suffered)
+    if prospects < HOPELESS and battered and not any(one.control for one in suffered):
         yield Concede(actor=actor)
     cornered = len(foes) > 1 and prospects < DESPERATE
     if cornered and track(state, actor, target).physical == TRACK_LENGTH - 1:
@@ -52,7 +55,8 @@ def _in_combat(play: Play) -> Iterator[Command]:
     if rank(state, actor, "hypnotist") >= 3 and _turns_gained(state, actor) > 1:
         yield MassSuggestion(actor=actor, suggestion=STAND_STILL)
     values = wins_by(racer(state, actor, target), racer(state, target, actor))
-    if own_circles(state, actor) and _worth_of_luring(play, actor, target) > max(values.values()):
+    could_lure = circle_to_fill(state, actor, target)
+    if could_lure and _worth_of_luring(play, actor, target) > max(values.values()):
         yield into_circle(state, actor, target)
     for move in sorted(values, key=values.__getitem__, reverse=True):
         yield Attempt(actor=actor, move=move, target=target)
@@ -62,8 +66,6 @@ def _worth_of_luring(play: Play, actor: str, target: str) -> Fraction:
     """The chance of winning by spending this turn on getting the target into the circle."""
     state = play.state
     mine, theirs = racer(state, actor, target), racer(state, target, actor)
-    if mine.control:
-        return Fraction(0)
     p = into_circle(state, actor, target).odds(play)[0].low
     ritual = contest(state, actor, target, "control", "ritual").chance().low
     return 1 - p * wins(theirs, replace(mine, control=ritual)) - (1 - p) * wins(theirs, mine)
@@ -93,10 +95,12 @@ def _turns_gained(state: State, actor: str) -> float:
 def _at_leisure(play: Play) -> Iterator[Command]:
     state = play.state
     for loser in state.all(Subdued):
-        # Where a player shares the victory, what becomes of the losers is theirs to say.
-        if not any(is_player(state, name) for name in loser.victors):
-            for victor in loser.victors:
-                yield from _spoils(state, victor, loser)
+        # Where a player leads among the victors, what becomes of the losers is theirs to say.
+        leaders = [v for v in loser.victors if not set(masters(state, v)) & set(loser.victors)]
+        if not any(play.rules.follows_a_player(state, name) for name in leaders):
+            for victor in leaders + [name for name in loser.victors if name not in leaders]:
+                if not play.rules.follows_a_player(state, victor):
+                    yield from _spoils(state, victor, loser)
     for bond in state.all(Bond):
         if is_player(state, bond.thrall) and not is_player(state, bond.master) and not bond.order:
             member = play.scenario.member(bond.master)
@@ -111,6 +115,13 @@ def _spoils(state: State, victor: str, loser: Subdued) -> Iterator[Command]:
     for bond in state.all(Bond):
         if bond.master == loser.name and _allies(state, victor, bond.thrall):
             yield Release(actor=victor, target=bond.thrall)
+    for eggs in state.all(Brood):
+        if (
+            eggs.master == loser.name
+            and eggs.known_to is None
+            and _allies(state, victor, eggs.host)
+        ):
+            yield Release(actor=victor, target=eggs.host)
     if (brood := state.get(Brood, loser.name)) and brood.master in loser.victors:
         return
     yield Attempt(actor=victor, move="control", target=loser.name)
@@ -122,4 +133,4 @@ def _spoils(state: State, victor: str, loser: Subdued) -> Iterator[Command]:
 
 def _allies(state: State, one: str, other: str) -> bool:
     side = state.need(Character, one).side
-    return bool(side) and side == state.need(Character, other).side
+    return one == other or (bool(side) and side == state.need(Character, other).side)

@@ -22,7 +22,7 @@ from .circles import MOST_RADIUS, PrepareCircle, StepInCircle, circles_due
 from .entries import Binding, Bond, Brood, Circle, Combat, Fighter, Inside, Subdued
 from .fight import Concede, IntroduceDuellist, JoinCombat, StartCombat, Truce, WaitOrPass
 from .mastery import Order, Release
-from .methods import own_circles, possible_way
+from .methods import circle_to_fill, possible_way
 from .parasites import Infect, hatchings
 from .sheet import CLASS_POINTS, USUAL_RESISTANCE, Class, Duellist, Resistance, StartingSheet, rank
 from .suggestion import STAND_STILL, MassSuggestion, suggestions_due
@@ -60,10 +60,6 @@ PICKS = (
 )
 
 
-def _serves_a_player(state: State, name: str) -> bool:
-    return any(is_player(state, master) for master in bonds.masters(state, name))
-
-
 class Duel(Ruleset):
     name = "duel"
     commands = (
@@ -81,7 +77,7 @@ class Duel(Ruleset):
             "subdued": lambda state, name: state.get(Subdued, name) is not None,
             "captive": lambda state, name: state.get(Bond, name) is not None,
             "host": lambda state, name: state.get(Brood, name) is not None,
-            "thrall": _serves_a_player,
+            "thrall": bonds.serves_a_player,
         }
 
     def make_sheet(self, picked: Mapping[str, Sequence[str]]) -> dict[str, Any]:
@@ -128,8 +124,12 @@ class Duel(Ruleset):
     def moves(self, play: Play, actor: str, others: Sequence[str]) -> Iterator[Command]:
         state, fighting = play.state, play.state.get(Combat) is not None
         side = state.need(Character, actor).side
+        if fighting and not state.get(Fighter, actor):
+            allies = {one.side: one.name for one in reversed(combat.still_in(state))}
+            yield from (JoinCombat(actor=actor, ally=ally) for ally in allies.values())
+            return
         if fighting:
-            others = combat.foes(state, actor) if state.get(Fighter, actor) else []
+            others = combat.foes(state, actor)
         for target in others:
             friend = is_player(state, target) or (
                 side and side == state.need(Character, target).side
@@ -137,6 +137,7 @@ class Duel(Ruleset):
             if fighting or not friend:
                 yield from _against(state, actor, target)
             yield Release(actor=actor, target=target)
+        yield Release(actor=actor, target=actor)
         if fighting and state.get(Inside, actor):
             yield DuelCheck(
                 actor=actor, ability="athletics", difficulty="fair", effect="leave_circle"
@@ -162,6 +163,8 @@ class Duel(Ruleset):
                 near = [v for v in subdued.victors if place_of(state, v) == place_of(state, name)]
                 if not any(play.by_gm or victor in names for victor in near):
                     bonds.need_able(state, name)
+            elif play.source == "player":
+                play.act_for(name)
 
     def need_able(self, state: State, name: str) -> None:
         bonds.need_able(state, name)
@@ -182,7 +185,7 @@ class Duel(Ruleset):
         ]
 
     def follows_a_player(self, state: State, name: str) -> bool:
-        return is_player(state, name) or _serves_a_player(state, name)
+        return is_player(state, name) or bonds.serves_a_player(state, name)
 
     def sheet_line(self, state: State, name: str) -> str:
         return display.sheet_line(state, name)
@@ -202,10 +205,13 @@ class Duel(Ruleset):
 
 def _against(state: State, actor: str, target: str) -> Iterator[Command]:
     yield Attempt(actor=actor, move="control", target=target)
-    if own_circles(state, actor) and not possible_way(state, actor, target):
+    usual = possible_way(state, actor, target)
+    if usual and usual.method != "ritual":
+        yield Attempt(actor=actor, move="control", target=target, method="ritual")
+    if circle := circle_to_fill(state, actor, target):
         subdued = state.get(Subdued, target)
         yield (
-            StepInCircle(character=target, owner=own_circles(state, actor)[0].owner)
+            StepInCircle(character=target, owner=circle.owner)
             if subdued
             else policy.into_circle(state, actor, target)
         )

@@ -44,6 +44,8 @@ class MassSuggestion(Command):
         need_unbarred(state, self.tool, actor, "", "Mass suggestion can be used once a day.")
         if state.get(Combat):
             combat.need_turn(state, actor)
+        if self.also and play.source == "player":
+            raise Refusal("not_yours", "The GM says who else is within earshot. Leave out `also`.")
         if not (hearers := self.hearers(state)):
             raise Refusal("nobody_here", f"There is nobody here whom {actor} could sway.")
         made = roller(state, actor, "charm").roll(play, "mass suggestion")
