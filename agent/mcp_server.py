@@ -1,0 +1,183 @@
+"""A table as an MCP server, so that a chat app can narrate. It is shown only a player's view."""
+
+import json
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from ..prompts import render
+from ..rules.cast import players
+from ..rules.command import Call
+from ..rules.errors import Refusal, WillboundError
+from ..rules.text import printable
+from ..transcripts.history import Turn
+from ..transcripts.records import Prose
+from . import briefing, builtin, pages, tools
+from .drafting import guard_for
+from .rounds import round_of
+from .table import Table
+
+LABEL = "an MCP client"
+MOST_MOVES = 24
+MOST_RECENT = 12
+MOST_ARGUMENTS = 20_000
+"""The characters in one call."""
+
+_LOOK = types.Tool(
+    name="look",
+    description="How to narrate, the story so far, the state and the legal moves. Call it first.",
+    input_schema={"type": "object", "properties": {}},
+    annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
+)
+_ADDS = types.ToolAnnotations(destructive_hint=False, open_world_hint=False)
+_KEEP = types.Tool(
+    name="keep_passage",
+    description="Save your narration of the latest result, for replays. It changes no state.",
+    input_schema={
+        "type": "object",
+        "properties": {"text": {"type": "string"}},
+        "required": ["text"],
+    },
+    annotations=_ADDS,
+)
+
+
+def serve(table: Table) -> None:
+    async def run() -> None:
+        async with stdio_server() as (reading, writing):
+            await made.run(reading, writing, made.create_initialization_options())
+
+    made = server(table)
+    anyio.run(run)
+
+
+def server(table: Table) -> Server[Any]:
+    async def list_tools(
+        _context: ServerRequestContext[Any], _params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
+        rules = [
+            types.Tool(
+                name=command.tool,
+                description=tools.description(command),
+                input_schema=tools.parameters(command, "mcp"),
+                annotations=_ADDS,
+            )
+            for command in tools.offered(table.game.scenario.rules, "mcp")
+        ]
+        return types.ListToolsResult(tools=[_LOOK, *rules, _KEEP])
+
+    # It never awaits, so calls that arrive together are still made one at a time.
+    async def call_tool(
+        _context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            text, failed = _reply(table, params.name, params.arguments or {}), False
+        except WillboundError as error:
+            text, failed = f"{error} Nothing has happened.", True
+        content = types.TextContent(type="text", text=printable(text))
+        return types.CallToolResult(content=[content], is_error=failed)
+
+    return Server(
+        "willbound",
+        version=version("willbound"),
+        instructions=printable(_instructions(table)),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _reply(table: Table, tool: str, args: dict[str, Any]) -> str:
+    if len(json.dumps(args, ensure_ascii=False)) > MOST_ARGUMENTS:
+        raise Refusal("bad_arguments", f"A call holds at most {MOST_ARGUMENTS:,} characters.")
+    table.refresh()
+    if tool == _LOOK.name:
+        return _look(table)
+    if tool == _KEEP.name:
+        return _keep(table, args.get("text"))
+    panel = table.panel()
+    if panel.turn and not panel.question and panel.turn not in players(table.game.state):
+        # `act` plays no policy, so it can leave a fight waiting on the GM's side.
+        first = _result(table, table.act(None, policy=True))
+        return f"Your call was not made, as {panel.turn} had to act first.\n\n{first}"
+    return _result(table, table.act(Call(tool=tool, args=args), "mcp", policy=True))
+
+
+def _instructions(table: Table) -> str:
+    game = table.game
+    return render(
+        "mcp",
+        ruleset=game.scenario.ruleset,
+        title=game.scenario.title,
+        goal=game.scenario.goal,
+        players=players(game.state),
+        boundaries=game.boundaries,
+    )
+
+
+def _look(table: Table) -> str:
+    """The instructions come again, as some apps never show a server's own to their model."""
+    game = table.game
+    untold = round_of(game.turns, table.view, None).events[-MOST_RECENT:]
+    return render(
+        "mcp-reply",
+        instructions=_instructions(table),
+        story=pages.recap(table),
+        scene=builtin.look(game.scenario, table.panel()),
+        results=[event.story or event.line for event in untold],
+        **_standing(table),
+    )
+
+
+def _result(table: Table, turn: Turn) -> str:
+    results: list[str] = []
+    for event in table.view.events(turn.events):
+        results += [] if event.is_prose else [event.line]
+        results += [f"Tell this, in your own words: {event.story}"] if event.story else []
+    return render(
+        "mcp-reply",
+        instructions="",
+        story="",
+        scene="",
+        results=results or ["No roll, and nothing that the player can see has changed."],
+        **_standing(table),
+    )
+
+
+def _standing(table: Table) -> dict[str, Any]:
+    panel = table.panel()
+    return {
+        "state": list(briefing.state_lines(panel)),
+        "moves": list(_moves(table))[:MOST_MOVES],
+        "question": panel.question,
+        "ending": panel.ending,
+    }
+
+
+def _moves(table: Table) -> Iterator[str]:
+    usable = {command.tool: command for command in tools.offered(table.game.scenario.rules, "mcp")}
+    for move in table.menu():
+        call = move.call
+        if call.tool in usable and set(call.args) <= set(usable[call.tool].arguments("mcp")):
+            odds = move.odds_text and f" ({move.odds_text})"
+            yield f"{move.label}{odds}: {call.tool} {json.dumps(call.args, ensure_ascii=False)}"
+
+
+def _keep(table: Table, text: object) -> str:
+    game, turn = table.game, table.game.turns[-1]
+    if not isinstance(text, str):
+        raise Refusal("bad_arguments", "keep_passage takes text.")
+    if turn.prose or turn.struck:
+        raise Refusal("already_told", "The latest turn has its passage already.")
+    events = round_of(game.turns, table.view, None).events
+    guard = guard_for(players(game.state), events, table.panel().meters)
+    guard.feed(text)
+    guard.finish()
+    if not (kept := printable(guard.text).strip()):
+        raise Refusal("bad_arguments", "That holds no story to keep.")
+    game.save(Prose(type="prose", turn=turn.number, text=kept, by=LABEL))
+    return f"Kept, without: {' '.join(guard.dropped)}" if guard.dropped else "Kept."
