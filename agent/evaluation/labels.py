@@ -1,0 +1,77 @@
+"""A labelled call: `check ability=charm|intellect difficulty~fair`.
+
+`=` gives what an argument must be, with `|` between alternatives and `*` for anything at all.
+`~` gives an example of what is the model's to judge. The actor is the player unless named.
+"""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from ...rules.command import Call, parse
+from ...rules.errors import Refusal
+from ...rules.scenario import Scenario
+from ...rules.state import State
+from ...rules.text import fold
+from ...rules.travel import spelled
+from ..typed_calls import call_from
+
+INCIDENTAL = ("talk", "remember")
+"""These may go with any choice."""
+
+_EXAMPLE = re.compile(r"^(\w+)~")
+
+
+@dataclass(frozen=True)
+class Label:
+    tool: str
+    required: dict[str, list[str]]
+    examples: dict[str, str]
+
+    @staticmethod
+    def read(text: str, scenario: Scenario, player: str) -> "Label":
+        tool, *words = shlex.split(text)
+        free = {found[1] for word in words if (found := _EXAMPLE.match(word))}
+        plain = [_EXAMPLE.sub(r"\1=", word) for word in words]
+        args = call_from(scenario.rules, tool, plain, "cli", player).args
+        required = {key: value.split("|") for key, value in args.items() if key not in free}
+        return Label(tool, required, {key: args[key] for key in args if key in free})
+
+    @property
+    def call(self) -> Call:
+        firsts = {key: options[0] for key, options in self.required.items()}
+        return Call(tool=self.tool, args=firsts | self.examples)
+
+    def fits(self, call: Call, scenario: Scenario, state: State) -> bool:
+        try:
+            command = parse(scenario.rules.commands, call, "cli", state)
+            tool, args = command.tool, command.model_dump(mode="json", exclude_none=True)
+        except Refusal:
+            # What a model tried still counts when the rules couldn't read it.
+            tool, args = fold(call.tool), dict(call.args)
+        if isinstance(place := args.get("place"), str):
+            args["place"] = spelled(scenario, state, place)
+        return tool == self.tool and all(
+            key in args and any(one == "*" or _items(one) == _items(args[key]) for one in options)
+            for key, options in self.required.items()
+        )
+
+
+def is_choice(
+    labels: Sequence[Label], calls: Sequence[Call], scenario: Scenario, state: State
+) -> bool:
+    """Whether the calls are the labelled ones, in order, with nothing else of consequence."""
+    left = list(labels)
+    for call in calls:
+        if left and left[0].fits(call, scenario, state):
+            left.pop(0)
+        elif fold(call.tool) not in INCIDENTAL:
+            return False
+    return not left
+
+
+def _items(value: Any) -> set[str]:
+    items = cast(list[Any], value) if isinstance(value, list) else str(value).split(",")
+    return {fold(str(item)) for item in items} - {""}
