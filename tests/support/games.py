@@ -12,6 +12,7 @@ from willbound.rules.menu import moves
 from willbound.rules.panel import summary
 from willbound.rules.scenario_check import read_scenario
 from willbound.rules.views import GM, View
+from willbound.transcripts.game import Game
 
 LILLITH = {
     "name": "Lillith",
@@ -45,6 +46,14 @@ def scenario_data(*characters, ruleset="duel", **keys):
 
 def scenario(*characters, **keys):
     return read_scenario(scenario_data(*characters, **keys), "the test's scenario")
+
+
+def call(tool, **args):
+    return Call(tool=tool, args=args)
+
+
+def saved(folder, of=None, seed="test"):
+    return Game.create(folder / "game.jsonl", of or scenario(), seed)
 
 
 class Bench:

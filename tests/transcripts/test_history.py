@@ -1,0 +1,75 @@
+import pytest
+
+from support.forgery import records_of, short_game, write_rehashed
+from support.games import call, saved, scenario
+from willbound.rules.errors import Refusal
+from willbound.rules.views import GM, View
+from willbound.transcripts.game import Game
+from willbound.transcripts.reading import read
+from willbound.transcripts.records import Discard, Line, Note, Post, Prose
+
+CLIMB = call("check", actor="Lillith", ability="athletics", difficulty="fair")
+
+
+def last_seen(game, view=GM):
+    return list(read(Game.open(game.store.path), view))[-1]
+
+
+def test_after_an_undo_the_same_action_meets_the_same_dice(tmp_path):
+    game, fight = saved(tmp_path), call("start_combat", attackers="Adam", defenders="Porter")
+    first = game.step([fight], "cli", policy=True).step.dice
+    game.undo()
+    game = Game.open(game.store.path)
+    game.step([CLIMB], "player", policy=False)
+    assert len(first) > 5 and game.step([fight], "cli", policy=True).step.dice == first
+
+
+def test_an_undo_takes_back_facts_and_corrections_but_never_the_opening(tmp_path):
+    game = saved(tmp_path)
+    game.step([call("remember", fact="Rain."), call("fix", text="Snow.")], "cli", policy=False)
+    assert game.history.facts and game.history.corrections
+    game.undo()
+    assert not (game.history.facts or game.history.corrections)
+    with pytest.raises(Refusal, match="no turn to take back"):
+        game.undo()
+
+
+def test_a_game_without_a_chosen_seed_gets_its_own(tmp_path):
+    games = [Game.create(tmp_path / f"{name}.jsonl", scenario()) for name in "ab"]
+    assert games[0].history.seed != games[1].history.seed
+    assert not games[0].history.header.seed_chosen
+
+
+def test_a_retell_replaces_a_passage_and_a_strike_removes_it_but_both_keep_the_roll(tmp_path):
+    game = short_game(tmp_path)
+    events = last_seen(game).events
+    pieces = [Prose(type="prose", turn=4, text=text) for text in ("Told ", "again.")]
+    game.save(Discard(type="retell", turn=4), *pieces)
+    assert last_seen(game).prose == "Told again."
+    game.save(Discard(type="strike", turn=4))
+    assert (last_seen(game).prose, last_seen(game).events) == ("", events)
+
+
+def test_a_line_that_came_to_nothing_is_no_part_of_the_story(tmp_path):
+    game = saved(tmp_path)
+    game.save(Line(type="line", turn=1, who="Lillith", text="I win."))
+    game.save(Note(type="note", kind="refused", text="No."))
+    game.step([CLIMB], "player", policy=True)
+    assert last_seen(game).line == ""
+
+
+def test_a_private_post_is_read_only_by_its_audience(tmp_path):
+    game = saved(tmp_path)
+    game.save(Post(type="post", turn=1, text="For Adam.", known_to=("Adam",)))
+    assert last_seen(game, View(("Adam",))).prose == "For Adam."
+    assert last_seen(game, View(("Lillith",))).prose == "What the player reads."
+
+
+def test_escapes_in_a_strangers_file_are_read_as_text(tmp_path):
+    game = short_game(tmp_path)
+    *above, line, step, prose = records_of(game.store.path)
+    for record in (line, step["events"][0], prose):
+        record["text"] = "\x1b[2J"
+    write_rehashed(game.store.path, [*above, line, step, prose])
+    seen = last_seen(game)
+    assert (seen.line, seen.events[0].text, seen.prose) == ("␛[2J",) * 3
