@@ -19,6 +19,7 @@ MOST_PLACES, MOST_OTHERS, MOST_STEPS = 6, 5, 4
 MOST_READ = 20
 FRIENDS = "friends"
 FINALE = "finale"
+HALF_TIME = "half your time is gone"
 
 Table = dict[str, Any]
 T = TypeVar("T")
@@ -98,10 +99,11 @@ class Plot:
             if n:
                 place["exits"] = [_among(spot.reached_from, self._open[:n], -1)]
             if spot.name == self._lair:
-                steps = self._steps.items()
-                place["needs"] = [_done(id, self._guard(step.place)) for id, step in steps]
-                place["barred"] = self._outline.barred
+                place |= {"needs": self._every_step(), "barred": self._outline.barred}
             yield place | {"description": spot.description}
+
+    def _every_step(self) -> list[str]:
+        return [_done(id, self._guard(step.place)) for id, step in self._steps.items()]
 
     def _guard(self, place: str) -> Person | None:
         guards = (one for one in self._others if one.place == place and one.role == "obstacle")
@@ -139,11 +141,11 @@ class Plot:
         outline, rival = self._outline, self._outline.rival.name
         strike = {key: rival if to == "{rival}" else to for key, to in self._kit.strike.items()}
         return [
-            {"id": "twist", "at": HOURS * 30, "text": outline.twist},
+            {"id": "twist", "at": HOURS * 30, "warning": HALF_TIME, "text": outline.twist},
             {"id": "deadline", "at": HOURS * 60, "warning": outline.deadline},
             {
                 "id": "way-open",
-                "needs": [_done(id, self._guard(step.place)) for id, step in self._steps.items()],
+                "needs": self._every_step(),
                 "text": sentence(f"You have what you need. The way lies open to {self._lair}"),
             },
             {"id": "rival-strikes", "needs": [f"failed:{FINALE}"], "does": [strike]},

@@ -10,6 +10,7 @@ from pathlib import Path
 from ...rules.errors import WillboundError
 from ...rules.ruleset import Pick, ruleset_named
 from ...rules.scenario import Scenario
+from ...rules.text import listed
 from .. import authoring, scenarios
 from ..authoring import Hero
 from ..models.protocol import Model
@@ -63,16 +64,26 @@ def _hero(screen: Screen, model: Model | None) -> Hero:
 
 
 def _answers(screen: Screen, question: Pick) -> tuple[str, ...]:
-    def read(typed: str) -> tuple[str, ...]:
-        parts = re.findall(r"[^\s,;]+", typed) if question.count > 1 else [typed]
-        if question.repeats and len(parts) == 1:
-            parts *= question.count
-        names = [option_meant(part, list(question.options)) for part in parts]
-        return authoring.answers_to(question, names)
+    names, count = list(question.options), question.count
+    if count == 1:
+        return (choose(screen, question.prompt, question.options),)
+    how = "Put spaces between them."
+    if question.repeats:
+        example = " ".join([names[0]] * (count - 1) + [names[1]])
+        how = f"Give one choice for all {count}, or one for each, as in “{example}”."
 
-    offer(screen, question.prompt, question.options)
-    usual = " ".join("1" if question.repeats else str(n + 1) for n in range(question.count))
-    return ask(screen, f"Choose {question.count}" if question.count > 1 else "Choose", read, usual)
+    def read(typed: str) -> tuple[str, ...]:
+        parts = re.findall(r"[^\s,;]+", typed)
+        if question.repeats and len({part.isdigit() for part in parts}) > 1:
+            raise WillboundError(how)  # A number after a name may be meant as an amount.
+        parts *= count if question.repeats and len(parts) == 1 else 1
+        return authoring.answers_to(question, [option_meant(part, names) for part in parts])
+
+    offer(screen, f"{question.prompt} {how}", question.options)
+    usual = names[0] if question.repeats else " ".join(names[:count])
+    answers = ask(screen, "Choose", read, usual)
+    screen.block(f"You have {listed(answers)}.", "dim")
+    return answers
 
 
 def _led(screen: Screen, hero: Hero, scenario_name: str) -> Scenario:

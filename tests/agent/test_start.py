@@ -117,6 +117,12 @@ def test_a_wrong_name_or_count_asks_only_that_again(capsys):
     assert all(text in shown for text in ("comma", "3 choices", "called Adam", "called Nan Tibbet"))
 
 
+def test_a_number_beside_a_class_is_not_taken_for_another_class(capsys):
+    game = typed("own", "", "", "", "hypnotist 2 arcanist", "hyp, hyp, arc", "", "", "")
+    assert lead(game).rest["classes"] == {"hypnotist": 2, "arcanist": 1}
+    assert "You have hypnotist, hypnotist and arcanist." in said(capsys)
+
+
 def test_a_model_drafts_from_the_premise_and_the_file_is_named(capsys, home):
     model = Author(outline())
     game = typed(*CHARACTER, "A bell under the sea", "", "", model=model)
