@@ -105,3 +105,10 @@ def test_a_feud_between_the_gms_own_sorcerers_ends(game):
 def test_the_policy_never_retorts_for_a_player(game):
     game.cast(3, 2, casters="Vey", targets="Wren", policy=True)
     assert by_policy(game) == []
+
+
+def test_a_retort_is_not_a_spell_that_they_hold_on_the_caster_already(game):
+    game.bind_wren()
+    game.answer("go along")
+    fail_on_vey(game, 5, 2)
+    assert by_policy(game) == [("cast", "bestill")]
