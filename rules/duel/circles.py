@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ..cast import place_of
-from ..clock import Deadline, advance
+from ..clock import Deadline, advance, confirm_time
 from ..command import Command
 from ..durations import HOUR
 from ..errors import Refusal
@@ -48,6 +48,7 @@ class PrepareCircle(Command):
         if helped and (busy := [c for c in state.all(Circle) if c.owner == actor and not c.ready]):
             reason = f"{actor}'s familiar is still at work in {busy[0].place}."
             raise Refusal("familiar_busy", reason, busy[0].known_to)
+        confirm_time(play, 0 if helped else HOUR)
         known_to = confidants(state, actor) if self.hidden else None
         circle = Circle(
             owner=actor,

@@ -1,5 +1,9 @@
 import pytest
 
+from willbound.rules.command import Call
+from willbound.rules.decide import decide
+from willbound.rules.dice import Dice
+
 SUBDUE = {"actor": "Bo", "move": "subdue", "target": "Ada"}
 
 
@@ -82,6 +86,17 @@ def test_p8_a_model_must_ask_the_player_who_would_do_the_courting(duel):
 )
 def test_a_model_gives_no_number_and_no_standing_of_its_own(game, tool, args):
     assert game.refused(tool, source="model", **args) == "bad_arguments"
+
+
+@pytest.mark.parametrize(("rank", "asks"), [(1, True), (3, False)])
+def test_a_model_must_ask_before_a_circle_takes_the_turn_past_an_hour(duel, rank, asks):
+    game = duel(Ada=f"player arcanist:{rank}")
+    calls = [
+        Call(tool="pass_time", args={"minutes": 1}),
+        Call(tool="prepare_circle", args={"actor": "Ada"}),
+    ]
+    made = decide(game.scenario, game.state, calls, "model", Dice("", {}), policy=False)
+    assert (made.events[-1].kind == "question") == asks
 
 
 def test_a_model_brings_one_character_a_round_into_a_combat(duel):

@@ -1,7 +1,9 @@
+import re
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import sqrt
+from pathlib import Path
 
 import pytest
 
@@ -177,3 +179,10 @@ def test_an_unknown_resistance_gives_one_range_whatever_it_is(duel):
     strong.miss("Ada", "control", "Bo")
     strong.idle("Bo")
     assert strong.odds("attempt", **attempt)["success"] == (Fraction(12, 20),) * 2
+
+
+def test_the_rules_pages_table_of_odds_is_right():
+    page = (Path(__file__).parents[3] / "docs/rules/duel.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| ([+-]?\d) \| ([\d.]+)% \|$", page.replace("−", "-"), re.MULTILINE)
+    assert rows
+    assert [Fraction(shown) for _, shown in rows] == [100 * beats(int(lead)) for lead, _ in rows]
