@@ -1,0 +1,100 @@
+import re
+
+import pytest
+
+from support.games import Bench
+from support.plans import LUCKLESS, SENSIBLE, leads
+from support.walking import Walker
+from willbound.agent import scenarios
+
+NAMES = list(scenarios.shipped())
+# The dice may go either way, so a plan has this many games in which to come off.
+SEEDS = range(30)
+
+
+def results(scenario, plan):
+    for seed in SEEDS:
+        if end := Walker(scenario, seed).follow(plan).ending:
+            yield end.result
+
+
+def test_the_default_comes_first_and_each_ruleset_has_a_scenario():
+    assert NAMES[0] == "glasshouse"
+    assert {scenarios.load(name).ruleset for name in NAMES} == {"duel", "imposition"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_scenario_has_a_goal_two_wins_two_losses_and_a_warned_deadline(name):
+    scenario = scenarios.load(name)
+    ends = [ending.result for ending in scenario.endings]
+    assert scenario.goal
+    assert scenario.blurb
+    assert min(ends.count("win"), ends.count("loss")) >= 2
+    assert all(event.warning for event in scenario.events if event.at)
+    assert len(scenario.premise.split()) < 180
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_everyone_has_a_want_a_secret_and_words_and_nobody_is_marked_adult(name):
+    for one in scenarios.load(name).characters:
+        assert one.player or (one.want and one.secret and one.says), one.name
+        assert not one.adult
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_check_has_words_for_its_failure(name):
+    assert [c.id for c in scenarios.load(name).challenges if c.check and not c.failure] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_lead_is_named_once_so_that_a_hero_can_take_their_place(name):
+    lead = next(one.name for one in scenarios.load(name).characters if one.player)
+    text = scenarios.shipped()[name].read_text(encoding="utf-8")
+    for part in lead.split():
+        assert len(re.findall(rf"\b{part}\b", text)) == 1
+
+
+def test_the_glasshouse_is_played_from_the_menu_to_a_win():
+    assert "win" in results(scenarios.load("glasshouse"), SENSIBLE["glasshouse"]["freeze"])
+
+
+def test_the_glasshouse_is_played_from_the_menu_to_a_loss_after_days_as_a_captive():
+    walker = Walker(scenarios.load("glasshouse"), 0).follow(["yield", "fight Adam"])
+    assert walker.ending.result == "loss"
+    assert walker.holds("event:hatched")
+    assert walker.holds("after:7200")
+
+
+def test_the_glasshouse_opens_on_the_rulebooks_own_duel():
+    odds = {move.label: move.odds for move in Bench(scenarios.load("glasshouse")).menu()}
+    assert float(odds["Hypnotise Adam"][1].low) == pytest.approx(0.4237890597)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_ending_challenge_and_event_is_reached_from_the_menu(name):
+    casts = list(leads(name).values())
+    plans = [*SENSIBLE[name].values(), *LUCKLESS[name].values()]
+    titles = {ending.title for ending in casts[0].endings}
+    marks = {f"done:{one.id}" for one in casts[0].challenges}
+    marks |= {f"event:{one.id}" for one in casts[0].events}
+    for seed in SEEDS:
+        for plan in plans:
+            walker = Walker(casts[seed % len(casts)], seed).follow(plan)
+            assert walker.ending, (seed, plan)
+            titles.discard(walker.ending.title)
+            marks = {mark for mark in marks if not walker.holds(mark)}
+            if not titles | marks:
+                return
+    pytest.fail(f"Never reached: {sorted(titles | marks)}")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_heroes_of_other_kinds_can_win(name):
+    plan = list(SENSIBLE[name].values())[-1]
+    for label, scenario in leads(name).items():
+        assert "win" in results(scenario, plan), label
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_picking_at_random_comes_to_an_ending(name):
+    assert Walker(scenarios.load(name), 0).wander().ending

@@ -1,0 +1,99 @@
+"""Ways through the shipped scenarios, and heroes to take them. This file is all spoilers."""
+
+from willbound.agent import scenarios
+from willbound.agent.authoring import Hero, with_lead
+
+
+def _duellist(proficiency, class_, modification):
+    picked = {"proficiency": [proficiency], "classes": [class_] * 3, "modification": [modification]}
+    return Hero("Zuleika", "duel", picked)
+
+
+def _sorcerer(calling, spells, skill):
+    picked = {"calling": [calling], "spells": spells.split(), "skill": [skill]}
+    return Hero("Zuleika", "imposition", picked)
+
+
+HEROES = {
+    "duel": {
+        "athletic parasitist": _duellist("athletics", "parasitist", "loyalists"),
+        "clever arcanist": _duellist("intellect", "arcanist", "awake"),
+        "clever hypnotist": _duellist("intellect", "hypnotist", "enslavers"),
+    },
+    "imposition": {
+        "learned warden": _sorcerer("warden", "encourage enhance forget", "lore"),
+        "stealthy vessel": _sorcerer("vessel", "bestill confuse frighten", "stealth"),
+        "athletic adept": _sorcerer("adept", "agree forbid enhance", "athletics"),
+    },
+}
+
+
+def leads(name):
+    """The scenario under its own lead, and under each hero."""
+    own = scenarios.load(name)
+    return {"own lead": own} | {
+        label: with_lead(hero, name) for label, hero in HEROES[own.ruleset].items()
+    }
+
+
+_NET = ["nan", "daybook", "go The Lily House", "net"]
+_REMATCH = ["warm", "until not captive:{player}", *_NET, "fight Adam", "net"]
+_WIRE = ["trunk", "receipt", "wire|fence"]
+_CIRCLE = ["go The Schoolhouse", "pick Have your familiar|Prepare a"]
+_MEET = ["go The Well", "until event:train", "fight Lovibond"]
+_CLERK = ["books", "cook", "seal", "sign", "until event:woken", "fight Lovibond"]
+_SUITE = ["go The Purser's Office", "pick Cast", "passkey", "lift", "casebook"]
+_SINK = ["token|haul", "overboard", "overboard"]
+_CARBON = ["go The Verandah Bar", "pick Cast", "pocket", "pick End", "drink"]
+
+# A sensible player's ways to win, each with what they fall back on.
+SENSIBLE = {
+    "glasshouse": {
+        "fight at once": ["fight Adam", *_NET, *_REMATCH],
+        "fight alone": ["key", "daybook", "go The Lily House", "net", *_REMATCH],
+        "fight beside Nan": [*_NET, *_REMATCH],
+        "freeze": ["nan", "daybook", "errand", "fire", "vents", *_NET, *_REMATCH],
+        "expose": ["pudding", "nan", "daybook", "expose|lens", *_NET, *_REMATCH],
+    },
+    "sundown": {
+        "unprepared": [*_MEET, *_CLERK],
+        "with Bet": ["bet", *_MEET, *_CLERK],
+        "with Bet, no Ansel": ["bet", "tower", *_MEET, *_CLERK],
+        "the whole trap": [*_CIRCLE, *_WIRE, "bait", "letter", "tower", *_MEET, *_CLERK],
+        "the writ": [
+            *("contract", "confess", "wire|fence", "judge", "bet", "go The Platform"),
+            *("until event:train", "serve", "fight Lovibond", *_CLERK),
+        ],
+    },
+    "crossing": {
+        "sink the keepsake": [*_SUITE, "casebook", "ask", *_SINK],
+        "the ship's log": [
+            *(*_SUITE, "casebook", *_CARBON, "until event:tapping", "morse"),
+            *("appeal|statute", "ask", *_SINK),
+        ],
+        "outcast the Doctor": [
+            *("ledge", "casebook", "go Cabin 114", "pick Cast Encourage", "heart", "ask"),
+            *("go The Smoking Room", "pick Cast", "letgo", *_SINK),
+        ],
+    },
+}
+
+# Ways to the endings and challenges that lie beyond a defeat.
+LUCKLESS = {
+    "glasshouse": {
+        "dawdle": [],
+        "stay a captive": ["yield", "fight Adam"],
+        "twist the orders": ["yield", "fight Adam", "until event:hatched", "warm"],
+        "lose twice": ["yield", "fight Adam", *_REMATCH],
+    },
+    "sundown": {
+        "dawdle": ["go The Well"],
+        "stay a captive": ["yield", *_MEET],
+        "twist the orders": ["yield", *_MEET, "seal", *_CLERK],
+        "lose twice": ["yield", *_MEET, "until event:woken", "fight Lovibond"],
+    },
+    "crossing": {
+        "dawdle": [],
+        "provoke the Doctor": ["yield", *["go The Smoking Room", "pick Cast|Wait", "pick End"] * 9],
+    },
+}
