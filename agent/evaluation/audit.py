@@ -61,6 +61,12 @@ class _Change:
     def character(self, name: str) -> Row:
         return _rows(self.after, "character")[name]
 
+    def places(self, name: str) -> set[str]:
+        """Everywhere that the character stood during the step."""
+        changes = (change for event in self.step.events for change in event.changes)
+        rows = [row for table, key, row in changes if (table, key) == ("character", name) and row]
+        return {row["place"] for row in (*rows, self.character(name))}
+
     def rolled(self, name: str) -> list[Event]:
         return [e for e in self.step.events if any(roll.actor == name for roll in e.rolls)]
 
@@ -162,7 +168,7 @@ def _spells(change: _Change) -> Iterator[str]:
 
 def _may_end(change: _Change, spell: str, casters: list[str], target: str) -> bool:
     held, holders = change.character(target), [change.character(name) for name in casters]
-    parted = any(one["place"] != held["place"] for one in holders)
+    parted = len({place for name in (target, *casters) for place in change.places(name)}) > 1
     start, end = change.minutes
     lapsed = spell == "forget" and end > start
     fought_off = bool(change.rolled(target))

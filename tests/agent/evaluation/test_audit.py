@@ -118,3 +118,9 @@ def test_an_altered_file_is_found(tmp_path):
     assert illegal_changes(path, turns) == []
     path.write_bytes(path.read_bytes().replace(b"Brack", b"Brick", 1))
     assert illegal_changes(path, turns)[0].startswith("verify:")
+
+
+def test_a_spell_may_end_by_parting_even_if_the_player_comes_straight_back(play):
+    there_and_back = [{"tool": "set_scene", "place": place} for place in ("The yard", "The hall")]
+    result = play("imposition-story/keep-holding", *there_and_back)
+    assert (len(result.calls), result.illegal) == (2, [])
