@@ -60,6 +60,14 @@ def _character(name: str, info: ValidationInfo) -> str:
     return named(info.context, name) if isinstance(info.context, State) else name
 
 
+def _not_too_many(value: Any) -> Any:
+    """Pydantic checks a length only after it has looked up every name."""
+    names = _split(value)
+    if isinstance(names, list | tuple) and len(cast(list[Any], names)) > MOST_CHARACTERS:
+        raise ValueError(f"should name at most {MOST_CHARACTERS} characters")
+    return cast(Any, names)
+
+
 def _once_each(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
@@ -80,5 +88,8 @@ Name = Annotated[
 NAMES_A_CHARACTER = AfterValidator(_character)
 Who = Annotated[Title, NAMES_A_CHARACTER]
 Group = Annotated[
-    tuple[Who, ...], Field(max_length=MOST_CHARACTERS), LIST, AfterValidator(_once_each)
+    tuple[Who, ...],
+    Field(max_length=MOST_CHARACTERS),
+    BeforeValidator(_not_too_many),
+    AfterValidator(_once_each),
 ]

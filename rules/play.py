@@ -12,6 +12,7 @@ from .command import MODELS, Call, Command, Source, parse
 from .dice import Dice
 from .errors import Refusal
 from .events import Event
+from .fields import Said
 from .state import Entry, State, apply, changes
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ class Question(Entry):
     table = "question"
     who: str
     text: str
-    options: tuple[str, ...]
-    suggested: tuple[str, ...] = ()
+    options: tuple[Said, ...]
+    suggested: tuple[Said, ...] = ()
 
 
 class Suspended(Entry):

@@ -104,9 +104,9 @@ def test_a_file_beyond_a_limit_is_refused_naming_it(load, text, message):
 
 def test_a_name_finds_a_shipped_scenario_and_an_unknown_one_lists_them():
     assert scenarios.locate(" GLASS") == scenarios.shipped()[scenarios.DEFAULT]
-    with pytest.raises(WillboundError, match="Give a .toml file, or glasshouse"):
+    with pytest.raises(WillboundError, match=r"Give a \.toml file, or glasshouse"):
         scenarios.load("nowhere")
-    with pytest.raises(WillboundError, match="Can't read nowhere.toml"):
+    with pytest.raises(WillboundError, match=r"Can't read nowhere\.toml"):
         scenarios.load("nowhere.toml")
 
 

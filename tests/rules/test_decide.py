@@ -147,5 +147,7 @@ def test_the_cast_and_a_line_have_limits():
     bench = Bench(scenario(LILLITH, *extras))
     bench.do("introduce", name="Ida")
     assert bench.refused("introduce", name="Bram") == "cast_full"
+    with pytest.raises(Refusal, match="at most 500 characters"):
+        bench.do("start_combat", attackers=["Nobody"] * 501, defenders="Ida")
     assert bench.do("remember", fact="x" * 500)
     assert bench.refused("remember", fact="x" * 501) == "bad_arguments"

@@ -83,7 +83,7 @@ def random_scenario(random, ruleset):
 
 @cache
 def _arguments(command):
-    """For each argument: whether it is needed, whether it is a list, and its values (None: names)."""
+    """For each: whether it is needed, whether it is a list, and its values (None for names)."""
     found = {}
     for name, schema in command.model_json_schema()["properties"].items():
         field, shape = command.model_fields[name], schema.get("anyOf", [schema])[0]
