@@ -11,7 +11,7 @@ from ..prompts import render
 from ..rules.cast import Character, named, place_of, players
 from ..rules.errors import WillboundError
 from ..rules.events import Event
-from ..rules.panel import panel
+from ..rules.panel import panel, person
 from ..rules.ruleset import Meter
 from ..rules.scenario import Scenario
 from ..rules.text import fold, one_line, printable
@@ -97,9 +97,11 @@ def from_game(game: Game, to: str | None) -> Material:
     told = [turn for turn in game.turns if turn.prose and view.knows(turn.known_to)]
     own = [turn for turn in told if turn.by == HUMAN]
     passages = [turn.prose for turn in (own or told)[-MOST_SAMPLES:]]
-    involved = {one.name for one in now.people} | {n for e in events for n in (e.actor, e.target)}
-    cast = [one for one in view.state(game.state).all(Character) if one.name in involved]
+    seen, acting = view.state(game.state), (n for e in events for n in (e.actor, e.target))
+    involved = dict.fromkeys((*acting, *(one.name for one in now.people)))
+    cast = [person(scenario, seen, name) for name in involved if seen.get(Character, name)]
     place = place_of(game.state, name) if name else now.place
+    began = f"It began: {clip(one_line(scenario.opening), 200)}"
     return Material(
         title=scenario.title,
         ruleset=scenario.ruleset,
@@ -109,11 +111,11 @@ def from_game(game: Game, to: str | None) -> Material:
         to=name or "",
         turn=len(game.turns),
         events=events,
-        results=[briefing.result_line(event, view) for event in events],
+        results=[briefing.result_line(event, view) for event in events if _settles(event)],
         state=list(briefing.state_lines(now)),
         meters=now.meters,
-        setting=_setting(scenario, place, ((one.name, one.about) for one in cast)),
-        memories=list(_memories(game, view, current.first)),
+        setting=_setting(scenario, place, ((p.name, f"{p.about} {p.sheet}") for p in cast)),
+        memories=[*_memories(game, view, current.first), *([began] if told else [])],
         passages=passages[::-1] or [scenario.opening],
         own_voice=bool(own),
         waiting=now.question.text if now.question else "",
@@ -122,10 +124,15 @@ def from_game(game: Game, to: str | None) -> Material:
     )
 
 
+def _settles(event: Event) -> bool:
+    """A roll that is neither won nor lost, as for initiative, gives a narrator nothing to tell."""
+    return not event.rolls or event.outcome != event.text or event.won is not None
+
+
 def _setting(scenario: Scenario, place: str, cast: Iterable[tuple[str, str]]) -> list[str]:
     known = scenario.place_named(place)
-    described = [(place, one_line(known.description) if known else ""), *cast]
-    return [f"{name}: {clip(about, 200)}" for name, about in described if about]
+    described = [(place, known.description if known else ""), *cast]
+    return [f"{name}: {clip(one_line(text), 200)}" for name, text in described if text.strip()]
 
 
 def _memories(game: Game, view: View, before: int) -> Iterator[str]:

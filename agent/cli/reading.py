@@ -51,7 +51,8 @@ def replay(
     from .screen import Screen
 
     table = open_table(_chosen(game, example), viewer, gm)
-    if not 0 <= first <= (last := len(table.game.turns) - 1):
+    last = len(table.game.turns) - 1
+    if not 0 <= first <= last:
         raise WillboundError(f"There is no turn {first}. Choose 0 to {last}.")
     book, screen = edition(table.game, table.view, first), Screen()
     screen.page(Page(book.title, book.about))
