@@ -58,8 +58,13 @@ def place_card(scenario: Scenario, state: State, name: str) -> str:
     exits = [
         e.name + " (barred)" * (not is_open(scenario, state, e)) for e in scenario.exits(place)
     ]
-    parts = [place.notes and f"SECRET: {place.notes}", exits and f"Exits: {', '.join(exits)}."]
-    return " ".join([f"{name}.", *(part for part in parts if isinstance(part, str) and part)])
+    parts = [
+        f"{name}.",
+        clip(" ".join(place.description.split()), 40),
+        place.notes and f"SECRET: {place.notes}",
+        f"Exits: {', '.join(exits)}." if exits else "",
+    ]
+    return " ".join(filter(None, parts))
 
 
 def move_lines(menu: Sequence[Move]) -> Iterator[str]:
@@ -82,7 +87,8 @@ def move_lines(menu: Sequence[Move]) -> Iterator[str]:
 
 def result_line(event: Event, view: View) -> str:
     story = event.story and f"Tell this, in your own words: {' '.join(event.story.split())}"
-    line = story if event.is_prose and story else f"{event.outcome}. {story}".removesuffix(". ")
+    told = event.line if event.is_table_talk else event.outcome
+    line = story if event.is_prose and story else f"{told}. {story}".removesuffix(". ")
     return "SECRET " * (not view.knows(event.known_to)) + line
 
 

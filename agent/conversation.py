@@ -12,6 +12,7 @@ from ..rules.events import Event
 from ..rules.menu import Move
 from ..rules.panel import Panel, panel, person
 from ..rules.story import ending
+from ..rules.text import listed
 from ..rules.views import GM, View
 from ..transcripts.game import Game
 from ..transcripts.records import Line
@@ -66,7 +67,9 @@ class Conversation:
             tools=[] if native else lines,
             title=scenario.title,
             premise=clip(scenario.premise, budget // 7),
-            goal=scenario.goal,
+            places=clip(listed((place.name for place in scenario.places), most=20), 150),
+            cast=clip(listed((one.name for one in scenario.characters), most=15), 100),
+            goal=clip(scenario.goal, budget // 20),
             boundaries=fit(reversed(game.boundaries), budget // 8),
         )
         self._head: Message = {"role": "system", "content": head}
@@ -78,6 +81,7 @@ class Conversation:
         self.size = self._head_size
         self._sent: set[str] = set()
         self._recalled: set[str] = set()
+        self._state: list[str] = []
         self._moves: list[str] = []
         self._chosen = False
 
@@ -146,7 +150,9 @@ class Conversation:
         said = [] if follows else [f"{line.who}: {line.text}" for line in prompt.said]
         values["said"] = take(reversed(said), 0.25)[::-1]
         known = panel(game.scenario, game.state, view)
-        values["state"] = [] if follows else take(briefing.state_lines(now, known), 0.15, 400)
+        state = [] if follows else take(briefing.state_lines(now, known), 0.15, 400)
+        values["state"] = ["as before."] if state and state == self._state else state
+        self._state = state or self._state
         fresh = len(self.messages) == 1
         fixes = take((e.line for _, e in reversed(game.history.corrections)), 0.12) if fresh else []
         story: list[str] = []

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_UNTOLD = 20
 TALK = Call(tool="talk")
+_PROCEDURE = ("question", "answer", "initiative")
 
 
 class Turns:
@@ -72,7 +73,7 @@ class Turns:
     def tell_untold(self) -> Updates:
         with self.accounted():
             if telling := self._untold(len(self._game.turns) - 1):
-                yield self._rolled(telling.events)
+                yield self._rolled(self._game.turns[-1].events)
                 yield from self._tell(telling)
 
     def retell(self, note: str, *, strike: bool = False) -> Updates:
@@ -167,7 +168,7 @@ class Turns:
         while first > max(last - MOST_UNTOLD, 1) and not turns[first - 1].prose:
             first -= 1
         events = GM.events(event for turn in turns[first : last + 1] for event in turn.events)
-        return Telling(first, last, [e for e in events if e.kind not in ("question", "answer")])
+        return Telling(first, last, [e for e in events if e.kind not in _PROCEDURE])
 
     def _untold(self, last: int) -> Telling | None:
         turns = self._game.turns

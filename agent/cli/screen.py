@@ -1,5 +1,6 @@
 """Drawing a game in a terminal. It is plain through a pipe, and no text is read as markup."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 
@@ -21,7 +22,8 @@ MOST_COLUMNS = 92
 
 class Screen:
     def __init__(self) -> None:
-        self.console = Console(markup=False, highlight=False, emoji=False)
+        colours = None if os.environ.get("NO_COLOR") else "auto"
+        self.console = Console(markup=False, highlight=False, emoji=False, color_system=colours)
         self._column = 0
         """How far along its line the streamed prose is, or 0 when none is open."""
         self._gap = False

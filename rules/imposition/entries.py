@@ -49,7 +49,7 @@ class Hold(Frozen):
     """A spell's grip on one target."""
 
     target: str
-    successes: int
+    successes: Annotated[int, Field(ge=3, le=5)]
     willing: bool
     since: int
     next_save: int

@@ -1,0 +1,49 @@
+"""The shape of the source: which way imports run, and what stays out of the rules."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from willbound.rules.ruleset import RULESETS
+
+ROOT = Path(__file__).parents[1]
+MAY_IMPORT = {
+    "rules": {"rules"},
+    "prompts": {"prompts"},
+    "transcripts": {"transcripts", "rules"},
+    "agent": {"agent", "transcripts", "rules", "prompts"},
+}
+IMPURE = {"os", "io", "sys", "time", "random", "secrets", "pathlib", "socket", "openai", "sqlite3"}
+
+
+def imports(folder):
+    """Each import as a dotted name, ours starting from the top folder."""
+    for path in (ROOT / folder).rglob("*.py"):
+        package = path.relative_to(ROOT).parts[:-1]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = package[: len(package) - node.level + 1] if node.level else ()
+                for alias in node.names:
+                    yield ".".join([*base, *filter(None, [node.module]), alias.name])
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_imports_run_one_way(folder):
+    tops = {name.split(".")[0] for name in imports(folder)}
+    assert tops & {*MAY_IMPORT, "willbound"} <= MAY_IMPORT[folder]
+
+
+def test_the_rules_touch_no_file_clock_or_random_source():
+    assert not {name.split(".")[0] for name in imports("rules")} & IMPURE
+
+
+@pytest.mark.parametrize("folder", ["agent", "transcripts"])
+def test_nothing_outside_the_rules_knows_a_ruleset(folder):
+    named = re.compile(rf"""rules\.(?:{"|".join(RULESETS)})|["'](?:{"|".join(RULESETS)})["']""")
+    sources = [path for kind in ("*.py", "*.js") for path in (ROOT / folder).rglob(kind)]
+    assert sources
+    assert not [path for path in sources if named.search(path.read_text("utf-8"))]
