@@ -3,19 +3,25 @@ import re
 import pytest
 
 from support.games import Bench
-from support.plans import LUCKLESS, SENSIBLE, leads
+from support.plans import DETOURS, SENSIBLE, leads
 from support.walking import Walker
 from willbound.agent import scenarios
 
 NAMES = list(scenarios.shipped())
 # The dice may go either way, so a plan has this many games in which to come off.
-SEEDS = range(30)
+SEEDS = range(60)
 
 
 def results(scenario, plan):
     for seed in SEEDS:
         if end := Walker(scenario, seed).follow(plan).ending:
             yield end.result
+
+
+def plans_naming(name, aim):
+    """The sensible plans that try this challenge, or all of them if it is no challenge."""
+    plans = list(SENSIBLE[name].values())
+    return [p for p in plans if aim.removeprefix("done:") in "|".join(p).split("|")] or plans
 
 
 def test_the_default_comes_first_and_each_ruleset_has_a_scenario():
@@ -73,19 +79,18 @@ def test_the_glasshouse_opens_on_the_rulebooks_own_duel():
 @pytest.mark.parametrize("name", NAMES)
 def test_every_ending_challenge_and_event_is_reached_from_the_menu(name):
     casts = list(leads(name).values())
-    plans = [*SENSIBLE[name].values(), *LUCKLESS[name].values()]
-    titles = {ending.title for ending in casts[0].endings}
-    marks = {f"done:{one.id}" for one in casts[0].challenges}
-    marks |= {f"event:{one.id}" for one in casts[0].events}
-    for seed in SEEDS:
-        for plan in plans:
+    marks = [f"done:{one.id}" for one in casts[0].challenges]
+    marks += [f"event:{one.id}" for one in casts[0].events]
+    reached = set()
+    for aim in (*DETOURS[name], *(ending.title for ending in casts[0].endings), *marks):
+        plans = [DETOURS[name][aim]] if aim in DETOURS[name] else plans_naming(name, aim)
+        games = ((seed, plan) for seed in SEEDS for plan in plans)
+        while aim not in reached:
+            seed, plan = next(games, (None, None))
+            assert plan is not None, f"{aim} was never reached"
             walker = Walker(casts[seed % len(casts)], seed).follow(plan)
             assert walker.ending, (seed, plan)
-            titles.discard(walker.ending.title)
-            marks = {mark for mark in marks if not walker.holds(mark)}
-            if not titles | marks:
-                return
-    pytest.fail(f"Never reached: {sorted(titles | marks)}")
+            reached |= {walker.ending.title, *filter(walker.holds, marks)}
 
 
 @pytest.mark.parametrize("name", NAMES)

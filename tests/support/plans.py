@@ -42,9 +42,9 @@ _WIRE = ["trunk", "receipt", "wire|fence"]
 _CIRCLE = ["go The Schoolhouse", "pick Have your familiar|Prepare a"]
 _MEET = ["go The Well", "until event:train", "fight Lovibond"]
 _CLERK = ["books", "cook", "seal", "sign", "until event:woken", "fight Lovibond"]
-_SUITE = ["go The Purser's Office", "pick Cast", "passkey", "lift", "casebook"]
+_SUITE = ["go The Purser's Office", "cast Mr Tull", "passkey", "lift", "casebook"]
 _SINK = ["token|haul", "overboard", "overboard"]
-_CARBON = ["go The Verandah Bar", "pick Cast", "pocket", "pick End", "drink"]
+_CARBON = ["go The Verandah Bar", "cast Lascaris", "pocket", "pick End", "drink"]
 
 # A sensible player's ways to win, each with what they fall back on.
 SENSIBLE = {
@@ -73,27 +73,45 @@ SENSIBLE = {
         ],
         "outcast the Doctor": [
             *("ledge", "casebook", "go Cabin 114", "pick Cast Encourage", "heart", "ask"),
-            *("go The Smoking Room", "pick Cast", "letgo", *_SINK),
+            *("go The Verandah Bar", "cast Doctor Ferrant", "letgo", *_SINK),
         ],
     },
 }
 
-# Ways to the endings and challenges that lie beyond a defeat.
-LUCKLESS = {
+_TAKEN = ["yield", "fight Adam"]
+_HIRED = ["yield", *_MEET]
+_PROVOKE = ["yield", *["go The Verandah Bar", "cast Doctor Ferrant", "pick End", "drink"] * 9]
+
+# Ways to the endings and marks that a sensible player would seldom meet.
+DETOURS = {
     "glasshouse": {
-        "dawdle": [],
-        "stay a captive": ["yield", "fight Adam"],
-        "twist the orders": ["yield", "fight Adam", "until event:hatched", "warm"],
-        "lose twice": ["yield", "fight Adam", *_REMATCH],
+        "Second Helpings": [],
+        "His Excellency Is Served": _TAKEN,
+        "To the Letter": [*_TAKEN, "until event:hatched", "warm"],
+        "Espalier": [*_TAKEN, *_REMATCH],
+        "done:boy": [*_TAKEN, "until event:loose", "boy"],
+        "done:grating": [*_TAKEN, "until event:loose", "grating"],
+        "done:latin": ["latin"],
+        "done:sash": ["sash"],
     },
     "sundown": {
-        "dawdle": ["go The Well"],
-        "stay a captive": ["yield", *_MEET],
-        "twist the orders": ["yield", *_MEET, "seal", *_CLERK],
-        "lose twice": ["yield", *_MEET, "until event:woken", "fight Lovibond"],
+        "Tables Laid": ["go The Well"],
+        "Steady Work": _HIRED,
+        "Only Staffing": [*_HIRED, "seal", *_CLERK],
+        "The Set": [*_HIRED, "until event:woken", "fight Lovibond"],
+        "done:cook": [*_HIRED, "cook"],
+        "done:seal": [*_HIRED, "seal"],
+        "done:fence": ["fence", "go The Well"],
+        "event:porter": [*_WIRE, "bait"],
     },
     "crossing": {
-        "dawdle": [],
-        "provoke the Doctor": ["yield", *["go The Smoking Room", "pick Cast|Wait", "pick End"] * 9],
+        "Act of God": [],
+        "A Complete Rest": _PROVOKE,
+        "done:tray": _PROVOKE,
+        "done:lift": ["lift"],
+        "done:pocket": _CARBON,
+        "done:haul": ["ledge", "casebook", "haul"],
+        "event:caught": ["yield", "lift", "go The Doctor's Suite"],
+        "event:cards": ["yield", "lift", "go The Doctor's Suite"],
     },
 }

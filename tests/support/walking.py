@@ -6,6 +6,7 @@ A plan is a list of steps. A step that can't be taken is skipped, as dice will h
     "go PLACE"       walk there
     "pick A|B"       pick the first menu line that begins with one of these
     "fight NAME"     go to them and attack
+    "cast NAME"      cast the first spell offered against them
     "until COND"     wait until a scenario's condition holds
     "yield"          from now on, concede every fight
 """
@@ -50,7 +51,8 @@ class Walker:
 
     def follow(self, plan):
         """Play the plan, and then wait for whatever ending comes."""
-        verbs = {"go": self._go, "pick": self._pick, "fight": self._fight, "until": self._until}
+        verbs = {"go": self._go, "pick": self._pick, "until": self._until}
+        verbs |= {"fight": self._fight, "cast": self._cast}
         try:
             for step in plan:
                 verb, _, rest = step.partition(" ")
@@ -133,6 +135,11 @@ class Walker:
         self._go(place_of(self.bench.state, name))
         if blow := self._blow(name):
             self._act(blow)
+
+    def _cast(self, name):
+        spells = [move for move in self._offered("cast") if not move.command.willing]
+        if move := next((one for one in spells if name in one.command.targets), None):
+            self._act(move)
 
     def _until(self, condition):
         while not self.holds(condition):
