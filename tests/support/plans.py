@@ -52,6 +52,7 @@ SENSIBLE = {
         "fight at once": ["fight Adam", *_NET, *_REMATCH],
         "fight alone": ["key", "daybook", "go The Lily House", "net", *_REMATCH],
         "fight beside Nan": [*_NET, *_REMATCH],
+        "Nan and the Porter": ["fight Porter", *_NET, *_REMATCH],
         "freeze": ["nan", "daybook", "errand", "fire", "vents", *_NET, *_REMATCH],
         "expose": ["pudding", "nan", "daybook", "expose|lens", *_NET, *_REMATCH],
     },

@@ -80,11 +80,13 @@ class Walker:
         return [move for move in self.menu if move.call.tool == tool]
 
     def _take(self, move):
-        fighting = self._fighting()
+        state = self.bench.state
+        foes = set(self.scenario.rules.order(state)) - {self.name}
+        main_fight = any(state.need(Character, name).kind == "pc" for name in foes)
         self.bench.do(move.call.tool, source="player", policy=True, **move.call.args)
         del self.menu
         self.turns += 1
-        if fighting and not self._fighting() and self.won_first_fight is None:
+        if main_fight and not self._fighting() and self.won_first_fight is None:
             self.won_first_fight = not self.holds("beaten:{player}")
         if self.ending or self.turns >= MOST_TURNS:
             raise _Over
