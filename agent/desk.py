@@ -77,7 +77,8 @@ def draft(
 def post(table: Table, text: str, *, to: str | None = None, format: Forum = "md") -> str:
     """Record a post, and give it back for pasting with its round's lines and the latest hash."""
     _need_within("A post", text, MOST_TEXT)
-    text = printable(unicodedata.normalize("NFC", text.replace("\ufeff", ""))).strip()
+    lines = unicodedata.normalize("NFC", text.replace("\ufeff", "")).splitlines()
+    text = printable("\n".join(line.rstrip() for line in lines)).strip()
     if not text:
         raise WillboundError("The post is empty, so nothing was recorded.")
     game, markup = table.game, MARKUPS[format]

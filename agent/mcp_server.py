@@ -104,7 +104,19 @@ def _reply(table: Table, tool: str, args: dict[str, Any]) -> str:
         # `act` plays no policy, so it can leave a fight waiting on the GM's side.
         first = _result(table, table.act(None, policy=True))
         return f"Your call was not made, as {panel.turn} had to act first.\n\n{first}"
-    return _result(table, table.act(Call(tool=tool, args=args), "mcp", policy=True))
+    call = Call(tool=tool, args=args)
+    _need_possible_in_view(table, call)
+    return _result(table, table.act(call, "mcp", policy=True))
+
+
+def _need_possible_in_view(table: Table, call: Call) -> None:
+    """A call that only a secret makes legal would give that secret away by working."""
+    try:
+        table.appraise(call)
+    except Refusal as refusal:
+        # A badly made call is left to `act`, whose reason lists only what is open to the app.
+        if not refusal.is_slip:
+            raise
 
 
 def _instructions(table: Table) -> str:

@@ -71,7 +71,7 @@ def test_an_editor_that_fails_prints_nothing_and_loses_nothing(game, editor):
 
 
 def test_a_post_is_the_same_from_a_file_or_a_pipe(game, tmp_path):
-    data = "\ufeffIne\u0300s waits.\r\n\r\nIt gives.\r\n".encode()
+    data = "\ufeffIne\u0300s waits.  \r\n\r\nIt gives.\r\n".encode()
     (tmp_path / "post.txt").write_bytes(data)
     assert run("post", game, tmp_path / "post.txt").out == run("post", game, "-", stdin=data).out
     assert Game.open(game).turns[-1].prose == "Inès waits.\n\nIt gives."

@@ -81,6 +81,15 @@ async def test_the_app_is_shown_only_the_players_view(tmp_path):
     assert "harm to animals" in seen[None] and "no sexual content" in seen[None]
 
 
+async def test_the_app_cannot_probe_for_a_hidden_circle(tmp_path):
+    table = make_table(tmp_path, of=mill())
+    async with Client(server(table)) as client:
+        without = await ask(client, "step_in_circle", fails=True, character="Bram")
+        first_round(table)
+        act(table, "pass_time", minutes=60)
+        assert await ask(client, "step_in_circle", fails=True, character="Bram") == without
+
+
 async def test_a_question_is_put_to_the_player_and_holds_the_game(table):
     async with Client(server(table)) as client:
         assert "Ask Lillith's player" in await ask(client, "pass_time", minutes=300)
