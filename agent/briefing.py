@@ -6,7 +6,7 @@ from itertools import islice
 from ..rules.events import TRACK_LENGTH, Event
 from ..rules.menu import Move
 from ..rules.panel import Panel, Person
-from ..rules.scenario import Scenario
+from ..rules.scenario import Challenge, Scenario
 from ..rules.state import State
 from ..rules.text import listed
 from ..rules.travel import is_open
@@ -56,7 +56,8 @@ def place_card(scenario: Scenario, state: State, name: str) -> str:
     if place is None:
         return ""
     exits = [
-        e.name + " (barred)" * (not is_open(scenario, state, e)) for e in scenario.exits(place)
+        exit.name if is_open(scenario, state, exit) else f"{exit.name} (barred. {exit.barred})"
+        for exit in scenario.exits(place)
     ]
     parts = [
         f"{name}.",
@@ -65,6 +66,13 @@ def place_card(scenario: Scenario, state: State, name: str) -> str:
         f"Exits: {', '.join(exits)}." if exits else "",
     ]
     return " ".join(filter(None, parts))
+
+
+def challenge_card(challenge: Challenge) -> str:
+    """What lies behind it, so that the narrator neither gives it away nor invents another."""
+    prize = challenge.reveals or clip(" ".join(challenge.success.split()), 35)
+    opens = f" It opens {listed(challenge.opens)}." if challenge.opens else ""
+    return f"SECRET until challenge {challenge.id} is won: {prize}{opens}"
 
 
 def move_lines(menu: Sequence[Move]) -> Iterator[str]:

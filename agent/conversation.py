@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..prompts import render
-from ..rules.cast import Character, words
+from ..rules.cast import Character, players, words
 from ..rules.events import Event
 from ..rules.menu import Move
 from ..rules.panel import Panel, panel, person
-from ..rules.story import ending
+from ..rules.story import challenges_for, ending
 from ..rules.text import listed
 from ..rules.views import GM, View
 from ..transcripts.game import Game
@@ -201,6 +201,8 @@ class Conversation:
             lines.append(briefing.card(scenario, one, now.place))
             if not one.player and lines[-1] not in self._sent:
                 lines += (f"- {fact.text}" for fact in self._recall.facts_about(one.name))
+        for name in players(state)[:1]:
+            lines += map(briefing.challenge_card, challenges_for(scenario, state, name))
         return (line for line in dict.fromkeys(lines) if line and line not in self._sent)
 
 

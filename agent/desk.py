@@ -16,8 +16,8 @@ from ..transcripts.history import Turn
 from ..transcripts.markup import MARKUPS, Forum, blocks
 from ..transcripts.records import Post
 from . import builtin
-from .drafting import Material, from_game, from_scenario, guard_for, request
-from .guard import Guard
+from .drafting import Material, from_game, from_scenario, request
+from .guard import Guard, guard_for
 from .models.protocol import Model, ModelError, Request, Text
 from .rounds import round_of
 from .table import Table

@@ -20,7 +20,6 @@ from ..transcripts.game import Game
 from ..transcripts.history import HUMAN
 from . import briefing, builtin
 from .conversation import PER_MESSAGE
-from .guard import Guard
 from .models.protocol import Request
 from .rounds import round_of
 from .tokens import clip, estimate, fit
@@ -60,16 +59,6 @@ class Material:
     ended: bool = False
     scene: str = ""
     """What the built-in narrator says when nothing has happened."""
-
-
-def guard_for(
-    names: Sequence[str], events: Sequence[Event], meters: Sequence[Meter], holds: bool = False
-) -> Guard:
-    """A guard that lets through only the numbers of these events and tracks."""
-    rolls = [roll for event in events for roll in event.rolls]
-    numbers = {n for r in rolls for n in (*r.faces, r.total, r.dn, r.successes) if n is not None}
-    tracks = {event.track for event in events if event.track is not None}
-    return Guard(names, numbers, tracks | {meter.filled for meter in meters}, holds)
 
 
 def from_scenario(scenario: Scenario | None) -> Material:

@@ -1,69 +1,50 @@
 """The prose guard: passes narration a sentence at a time, and drops what is plainly not story."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
+from ..rules.events import Event
+from ..rules.ruleset import Meter
 from ..rules.text import fold
 from .reasoning import Thoughts
+from .sentences import CALL_TAG, ENDED, TOOL, Piece, Splitter, any_of
 
-_LONGEST_SENTENCE = 1_000
-"""Longer ones are broken at a space, or at twice this anywhere. It bounds every search below."""
-
-
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
-
-_TOOL = "talk|introduce|remember|check|attempt|infect|release|cast|concede|extend|roll"
-_CALL_TAG = r"tool\w*|function\w*|invoke|parameter"
-_CODE_START = _any(
-    r"(?P<fence>```)\Z",
-    rf"<\|?(?P<tag>{_CALL_TAG})[\s=>|]\Z",
-    r"\[?\{ ?(?:[\"'\n]|\w+:)\Z",
-    rf"[\[`]?\b(?-i:(?:\w+\.)?(?:{_TOOL}|[a-z]+_\w+))\(\Z",
-)
-_ENDED = re.compile(r"[.!?…。！？][\"'”’»)\]*_]*\Z|[—–-][\"'”’»]\Z")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:Mrs?|Ms|Dr|St|Mt|Prof|Capt|Col|Gen|Sgt|Lt|Rev|Mme|vs|[A-Z])|^\d+)\.\Z"
-)
-_MAY_GO_ON = re.compile(r"(?:[^.!?]|\.\.|\.\w\.|\b(?:etc|No|ft|lbs?|oz|Co|Jr|Sr)\.)\Z")
 _SPEECH = re.compile(
     r'(?<!\w)"[^"]*(?:"|(\Z))|“[^”"]*(?:[”"]|(\Z))|«[^»]*(?:»|(\Z))'
     r"|(?<!\w)(?:‘|'(?=[A-Z]))(?:[^'’]|['’](?=\w))*(?:['’]|(\Z))"
 )
 
 # These read a sentence in lower case, without its speech and its Markdown.
-_CALL_TEXT = _any(
-    rf"</\|?(?:{_CALL_TAG}|{_TOOL})|<[|｜]|\|>|\[/?(?:tool_\w+|inst)\]|\bto=functions\b|^[\[\]{{}},;`]+$",
-    rf"\b(?:start_combat|set_scene|pass_time|mass_suggestion|end_spell|(?:{_TOOL})\W+\w+=)",
-    rf"^\W*(?:(?:tool|function)[ _]?call\w*|action input|arguments): |^/(?:{_TOOL})\b",
-    rf"^\W*(?:tool|function|action|call|calling): (?:{_TOOL})(?:\W*$| with\b)",
-    rf"\b(?:call|us|invok)(?:e|ing)? the (?:{_TOOL}) (?:tool|function)\b",
+_CALL_TEXT = any_of(
+    rf"</\|?(?:{CALL_TAG}|{TOOL})|<[|｜]|\|>|\[/?(?:tool_\w+|inst)\]|\bto=functions\b|^[\[\]{{}},;`]+$",
+    rf"\b(?:start_combat|set_scene|pass_time|mass_suggestion|end_spell|(?:{TOOL})\W+\w+=)",
+    rf"^\W*(?:(?:tool|function)[ _]?call\w*|action input|arguments): |^/(?:{TOOL})\b",
+    rf"^\W*(?:tool|function|action|call|calling): (?:{TOOL})(?:\W*$| with\b)",
+    rf"\b(?:call|us|invok)(?:e|ing)? the (?:{TOOL}) (?:tool|function)\b",
 )
 _INTENT = (
     r"\b(?:(?:i|we)(?: (?:need to|should|must|have to|will|am going to)|'ll)|let me|let's"
     r"|my (?:task|job) is to)(?: (?:now|just|also|not|first|probably))? "
 )
-_PLANNING = _any(
+_PLANNING = any_of(
     r"(?:^\W*|[,:;] |\b(?:so|but|since|now) )"
     r"the user(?: (?:has|is|just))? (?:want|ask|sa(?:ys|id)\W+\"|typed|request|trying|cho[os])",
     r"\bthe (?:user|player)(?:'s (?:input|message|request|prompt|character|action)| typed)\b",
     r"^(?:okay|ok|alright|hmm+)\b[, ]+(?:so,? )?(?:the (?:user|player)\b|let's (?:see|break))",
     r"^(?:so,? )?the player (?:wants|is trying|has chosen|chose) to\b|\bsystem prompt\b",
     r"\b(?:wants|asked|asks) me to (?:narrate|roleplay|continue the)\b|\bunder \d\d0 words\b",
-    rf"{_INTENT}(?:narrate|keep (?:it|this) (?:brief|vivid)|think step|use (?:{_TOOL}) with"
+    rf"{_INTENT}(?:narrate|keep (?:it|this) (?:brief|vivid)|think step|use (?:{TOOL}) with"
     r"|(?:describe|write|craft|continue) (?:the|a) (?:\w+ )?(?:scene|outcome|result|response)"
     r"|(?:call|use) (?:the|a) (?:\w+ )?(?:tool|function)\b)|, so i (?:should|need to) describe",
     rf"{_INTENT}.*\b(?:the (?:user|gm|player(?! piano))|narrat(?:e|ion)|second person)\b",
     r"\bas an ai\b(?: language model|,)|^as (?:the|your) (?:gm|game master|narrator), i\b",
     r"^(?:(?:thinking|thought) process|reasoning):|^here(?:'s| is) (?:the|my) narration\b",
 )
-_MORE_PLANNING = _any(
+_MORE_PLANNING = any_of(
     r"\b(?:i|let me|let's|we (?:need|should|must)|the (?:user|player|engine|result|roll))\b",
     r"^(?:okay|alright|so|hmm+|wait|maybe|also|keep|make sure|need to|they want)\b",
 )
-_ROLL_LINE = _any(
+_ROLL_LINE = any_of(
     r"[●○]{3}|🎲|\d ?[-+−] ?\d+ [a-z][^=]{0,80}= ?-?\d+\W+\w|\b\d?d20(?: ?\+ ?\d+)?[:=( ]{1,4}\d",
     r"= ?\d+\W{0,3}(?:against|vs|versus|success|fail)|: \d+ (?:against|vs\.?) \d+, \d/3",
     r"(?:^|[\[(])\W{0,3}(?:\w+ ){0,2}(?:roll|check|initiative)(?: result)?: \d+(?![\d:]| (?!vs)\w)",
@@ -79,7 +60,7 @@ _NO_NOUN = (
 )
 _NUMBER = rf"(\d{{1,2}}|{_WORDS}){_NO_NOUN}"
 _IS = r"(?::| of| is| was| comes to| totals)? (?:an? |his |her |your |their )?"
-_DIE = _any(
+_DIE = any_of(
     rf"\broll(?:s|ed|ing)? (?:an? (?:\w+ )?|(?=\d)){_NUMBER}",
     rf"\b(?:roll|(?<!the )check|d20|initiative|difficulty|resistance){_IS}\(?(?=\d){_NUMBER}",
     rf"\b(?:an?|your|his|her|their) (?:\w+ )?roll{_IS}{_NUMBER}",
@@ -89,111 +70,23 @@ _DIE = _any(
     rf"\b{_NUMBER} on (?:the|your|his|her|their) (?:\w+ )?(?:roll|check|d20|save)\b",
     rf"(?:\b(?:your total(?: is| of)|with a total of|you needed an?)|^with an?) (?=\d){_NUMBER}",
 )
-_TOTAL = _any(rf"\b(?:against|vs\.?|versus|beat(?:s|ing)?|total(?:l?ing)?|result){_IS}{_NUMBER}")
-_MECHANICS = _any(r"\b(?:d20|d[cn]|(?:your|the) \w+ check|difficulty|modifier|natural)\b")
-_DICE_GAME = _any(r"\b(?:wager|gambl|croupier|dealer|winnings|(?:bets?|dice|bones?|coins|pot)\b)")
-_TRACK = _any(
+_TOTAL = any_of(rf"\b(?:against|vs\.?|versus|beat(?:s|ing)?|total(?:l?ing)?|result){_IS}{_NUMBER}")
+_MECHANICS = any_of(r"\b(?:d20|d[cn]|(?:your|the) \w+ check|difficulty|modifier|natural)\b")
+_DICE_GAME = any_of(r"\b(?:wager|gambl|croupier|dealer|winnings|(?:bets?|dice|bones?|coins|pot)\b)")
+_TRACK = any_of(
     rf"(?<![\w/.])(?<!\d )(?<!about )(\d)/3(?:{_NO_NOUN}|(?= (?:control|physical|hypno|subdu)))",
     rf"\b(?:track|control):?(?: is| now| at| to)* ({_WORDS}|\d) (?:out )?of (?:3|three){_NO_NOUN}",
 )
-_TRACK_WORD = _any(r"\b(?:track|control|physical|subdu|hypno)")
-_MEASURE = _any(r"\b(?:tank|gauge|fuel|needle|dial|share|cut|split|dated?|page|odds|scale)s?\b")
+_TRACK_WORD = any_of(r"\b(?:track|control|physical|subdu|hypno)")
+_MEASURE = any_of(r"\b(?:tank|gauge|fuel|needle|dial|share|cut|split|dated?|page|odds|scale)s?\b")
 
-_LABELS = "STATE|NOTES|RECALLED|MOVES|PLAYER|RESULT|CHOOSE|NARRATE|SECRET|STORY SO FAR"
+_LABELS = (
+    "STATE|NOTES|RECALLED|MOVES|PLAYER|RESULT|CHOOSE|NARRATE|SECRET|STORY SO FAR"
+    "|EARLIER POST|EARLIER PASSAGE|PLACE AND PEOPLE|PLAYERS' POSTS"
+)
 _PROMPT_LABEL = re.compile(rf"[\[<(= -]*(?:{_LABELS})(?: \([^)]*\))?(?::|[\]>= ]*$|[\]>]| [-—–] )")
-_QUOTATION_FOLLOWS = _any(r"\b(?:read|says|sign|note|letter|writ|word|stamp).*:$|\bone word\.$")
+_QUOTATION_FOLLOWS = any_of(r"\b(?:read|says|sign|note|letter|writ|word|stamp).*:$|\bone word\.$")
 _MARKDOWN = re.compile(r"[*`#]|(?<!\w)_+|_+(?!\w)")
-
-
-class _Piece(NamedTuple):
-    gap: str  # The white space before it.
-    text: str
-    code: bool = False
-
-
-class _Code:
-    """A fenced block, a tagged call or a bracketed one, read up to its end."""
-
-    def __init__(self, start: re.Match[str]) -> None:
-        self.chars = list(start[0])
-        self._fenced = bool(start["fence"])
-        self._end = start["fence"] or (start["tag"] and f"</{start['tag']}>")
-        self._depth = sum(map(start[0].count, "([{"))
-        self._in_string = start[0].endswith('"')
-        self._escaped = False
-        self._recent = ""
-
-    def ends_with(self, char: str) -> bool:
-        self.chars.append(char)
-        self._recent = self._recent[-40:] + char
-        if self._recent.endswith("\n\n") and not self._fenced:
-            return True
-        if self._end:
-            return self._recent.endswith(self._end)
-        if char == '"' and not self._escaped:
-            self._in_string = not self._in_string
-        elif not self._in_string:
-            self._depth += (char in "([{") - (char in ")]}")
-        self._escaped = char == "\\" and not self._escaped
-        return self._depth == 0
-
-
-class _Splitter:
-    """Reads a character at a time, so that where the chunks fall can't matter."""
-
-    def __init__(self) -> None:
-        self._gap = self._text = ""
-        self._code: _Code | None = None
-
-    def feed(self, text: str) -> Iterator[_Piece]:
-        for char in text.replace("\r", ""):
-            if self._code:
-                if self._code.ends_with(char):
-                    yield from self.flush()
-            elif self._text or not char.isspace():
-                yield from self._extend(char)
-            elif char == "\n":
-                self._gap = "\n\n" if "\n" in self._gap else "\n"
-            elif not self._gap or ("\n" in self._gap and len(self._gap) < 40):
-                self._gap += char
-
-    def flush(self) -> Iterator[_Piece]:
-        text = self._text + "".join(self._code.chars if self._code else ())
-        piece = _Piece(self._gap, text.rstrip(), self._code is not None)
-        if text:
-            self._gap = "\n" * min(2, text.count("\n", len(piece.text))) or " " * text[-1].isspace()
-            self._text, self._code = "", None
-            yield piece
-
-    def _extend(self, char: str) -> Iterator[_Piece]:
-        if self._text.endswith(" "):
-            if char == " ":
-                return
-            if not (char.islower() or char in "0123456789." or char.isspace()) and self._ended():
-                yield from self.flush()
-        self._text += char
-        size = len(self._text)
-        if not char.isalnum() and (start := _CODE_START.search(self._text, max(0, size - 32))):
-            self._text = self._text[: start.start()]
-            if self._ended():
-                yield from self.flush()
-            self._code = _Code(start)
-        elif (
-            char in "\n。"
-            or size >= _LONGEST_SENTENCE * (1 if char == " " else 2)
-            or (char == " " and self._ended() and not _MAY_GO_ON.search(self._text[-8:-1]))
-        ):
-            yield from self.flush()
-
-    def _ended(self) -> bool:
-        tail = self._text[-12:].rstrip()
-        return bool(_ENDED.search(tail)) and not _ABBREVIATION.search(tail)
-
-
-def sentences(text: str) -> list[str]:
-    """The text in the pieces that the guard judges. A line's end also ends a sentence."""
-    splitter = _Splitter()
-    return [piece.text for piece in (*splitter.feed(text), *splitter.flush())]
 
 
 def _value(match: re.Match[str]) -> tuple[int, bool]:
@@ -213,7 +106,7 @@ class _Passage:
         self._skip_breaks = 0  # Drop until a gap has this many line ends.
         self._planning = self._dice_game = self._after_code = False
 
-    def admit(self, piece: _Piece) -> str:
+    def admit(self, piece: Piece) -> str:
         gap = self._owed_gap if self._owed_gap.count("\n") > piece.gap.count("\n") else piece.gap
         if self._rejects(piece):
             self.dropped.append(piece.text)
@@ -224,7 +117,7 @@ class _Passage:
         self._owed_gap, self._previous = "", piece.text.rstrip("*_")[-100:]
         return self.kept[-1]
 
-    def _rejects(self, piece: _Piece) -> bool:
+    def _rejects(self, piece: Piece) -> bool:
         breaks = piece.gap.count("\n") if self.kept or self.dropped else 2
         if breaks >= self._skip_breaks:
             self._skip_breaks = 0
@@ -303,7 +196,7 @@ class Guard:
         )
         self._given = (speaker, numbers, tracks)
         self._thoughts = Thoughts(hold)
-        self._splitter, self._passage = _Splitter(), _Passage(*self._given)
+        self._splitter, self._passage = Splitter(), _Passage(*self._given)
         self.retracted = False
 
     @property
@@ -324,7 +217,7 @@ class Guard:
         answer = self._thoughts.feed(text)
         if self._thoughts.bare_tags > bare_tags:
             self.retracted = self.retracted or bool(self._passage.kept)
-            self._splitter, self._passage = _Splitter(), _Passage(*self._given)
+            self._splitter, self._passage = Splitter(), _Passage(*self._given)
         return "".join(map(self._passage.admit, self._splitter.feed(answer)))
 
     def finish(self, cut: bool = False) -> str:
@@ -336,8 +229,18 @@ class Guard:
             return ""
         released = "".join(map(self._passage.admit, self._splitter.feed(answer)))
         for last in self._splitter.flush():
-            if cut and not _ENDED.search(last.text[-12:]):
+            if cut and not ENDED.search(last.text[-12:]):
                 self._passage.dropped.append(last.text)
             else:
                 released += self._passage.admit(last)
         return released
+
+
+def guard_for(
+    names: Sequence[str], events: Sequence[Event], meters: Sequence[Meter], holds: bool = False
+) -> Guard:
+    """A guard that lets through only the numbers of these events and tracks."""
+    rolls = [roll for event in events for roll in event.rolls]
+    numbers = {n for r in rolls for n in (*r.faces, r.total, r.dn, r.successes) if n is not None}
+    tracks = {event.track for event in events if event.track is not None}
+    return Guard(names, numbers, tracks | {meter.filled for meter in meters}, holds)

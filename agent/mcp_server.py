@@ -18,7 +18,7 @@ from ..rules.text import printable
 from ..transcripts.history import Turn
 from ..transcripts.records import Prose
 from . import briefing, builtin, pages, tools
-from .drafting import guard_for
+from .guard import guard_for
 from .rounds import round_of
 from .table import Table
 

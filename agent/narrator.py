@@ -12,7 +12,7 @@ from ..transcripts.game import Game
 from ..transcripts.records import Note, Record, Usage
 from . import tools
 from .conversation import Conversation, Prompt
-from .guard import Guard
+from .guard import guard_for
 from .models.protocol import Done, Model, ModelError, Request, Text, Tokens
 from .reasoning import Thoughts
 from .recall import Recall
@@ -110,13 +110,8 @@ class Narrator:
     def narrate(self, prompt: Prompt) -> Iterator[str | None]:
         """Whole sentences that passed the guard. None takes back all that came before it."""
         state, events = self._game.state, prompt.telling.events if prompt.telling else ()
-        rolls = [roll for event in events for roll in event.rolls]
-        numbers = {
-            n for r in rolls for n in (*r.faces, r.total, r.dn, r.successes) if n is not None
-        }
-        tracks = {meter.filled for meter in self._game.scenario.rules.meters(state)}
-        tracks |= {event.track for event in events if event.track is not None}
-        guard = Guard(players(state), numbers, tracks, self._holds)
+        meters = list(self._game.scenario.rules.meters(state))
+        guard = guard_for(players(state), events, meters, self._holds)
         native = self._conversation.native if self._conversation else self._native
         try:
             with closing(self._ask(prompt, native=native)) as stream:

@@ -1,7 +1,12 @@
-"""With no model: finding the move that a plain phrase means."""
+"""With no model: finding the move that a plain phrase means.
+
+A phrase is acted on only when it opens with a move's verb, or repeats most of its label, and no
+other move fits as well. Anything less is offered as a question.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from ..rules.menu import Move
 from ..rules.text import fold
@@ -9,32 +14,60 @@ from .recall import COMMON
 
 MOST_OFFERED = 6
 
-_DOUBT = re.compile(r"\b(?:not|don'?t|never|won'?t|no|if|should|unless)\b|\?\s*$", re.I)
-_IGNORED = COMMON - {"ask", "back", "go", "look", "say", "tell", "let", "still", "all", "out"}
+_DOUBT = re.compile(r"\b(?:not|don'?t|never|won'?t|no|if|should|could|unless|then)\b|\?\s*$", re.I)
+_SPEECH = re.compile(r'["“][^"”]*["”]?')
+_IGNORED = (COMMON - {"ask", "back", "go", "look", "say", "tell", "let", "still", "all"}) | {
+    *("ok", "okay", "fine", "right", "well", "please", "want", "ll", "m", "d", "myself", "quickly")
+}
 
 
-def _stems(text: str) -> set[str]:
+def _stems(text: str) -> list[str]:
     words = (word for word in re.findall(r"\w+", fold(text)) if word not in _IGNORED)
-    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:7] for word in words}
+    return [re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:7] for word in words]
 
 
-def match(line: str, moves: Sequence[Move], cast: Sequence[str]) -> tuple[list[Move], bool]:
-    """The moves that the line may mean, best first, and whether the first is sure."""
-    said, names = _stems(line), _stems(" ".join(cast))
-    scored: list[tuple[float, bool, Move]] = []
-    for move in moves:
-        label, cues = _stems(move.label), _stems(move.command.cues())
-        action, people = label - names, label & names
-        if people and said & names and not people & said:
-            continue
-        meant = 2 * len(said & action) + len(said & cues - action)
-        # A stray word of a long label ("door") is a hint, and no order.
-        clear = bool(said & cues or said & _stems(move.label.split()[0]) - names)
-        clear |= 2 * len(said & action) > len(action)
-        if score := meant + 0.5 * len(said & people):
-            scored.append((score, clear, move))
-    scored.sort(key=lambda item: -item[0])
-    best = [item for item in scored if item[0] == scored[0][0]]
-    talking = len(best) == 1 and best[0][2].call.tool == "talk"
-    sure = len(best) == 1 and best[0][1] and (talking or not _DOUBT.search(line))
-    return [move for _, _, move in scored[:MOST_OFFERED]], sure
+@dataclass(frozen=True)
+class _Fit:
+    move: Move
+    score: float
+    clear: bool
+
+
+def match(line: str, moves: Sequence[Move], cast: Mapping[str, str]) -> tuple[list[Move], bool]:
+    """The moves that the line may mean, best first, and whether the first is sure.
+
+    `cast` has a description of each character, by name.
+    """
+    deed = _SPEECH.sub(" ", line)
+    names = set(_stems(" ".join(cast)))
+    said = _stems(deed) or ["say", *(stem for stem in _stems(line) if stem in names)]
+    people = set(said) & names or _described(set(said[1:]), cast)
+    if not people and re.search(r"\b(?:him|her|them)\b", deed, re.I):
+        people = names
+    fits = [_fit(move, said, people, names) for move in moves]
+    fits = sorted((fit for fit in fits if fit.score), key=lambda fit: (not fit.clear, -fit.score))
+    best = [fit for fit in fits if (fit.clear, fit.score) == (True, fits[0].score)]
+    sure = len(best) == 1 and (best[0].move.call.tool == "talk" or not _DOUBT.search(deed))
+    return [fit.move for fit in fits[:MOST_OFFERED]], sure
+
+
+def _described(said: set[str], cast: Mapping[str, str]) -> set[str]:
+    """The name of the one character whom the words describe, as "the keeper" may."""
+    found = [name for name, about in cast.items() if said & set(_stems(about))]
+    return set(_stems(found[0])) if len(found) == 1 else set()
+
+
+def _fit(move: Move, said: Sequence[str], people: set[str], names: set[str]) -> _Fit:
+    label, cues = _stems(move.label), set(_stems(move.command.cues()))
+    action, whom = set(label) - names, set(label) & names
+    if whom and people and not whom & people:
+        return _Fit(move, 0, False)
+    verb = next(iter(said), "")
+    rest = set(said[1:]) - names
+    hits = action & set(said)
+    # "Climb the mast" is not "Go to the saloon": what follows the verb must fit as well.
+    fitting = bool(whom & people or rest & (action | cues)) or not rest
+    by_verb = verb in action | cues and fitting
+    by_label = 2 * len(hits) >= max(len(action), len(set(said) - names), 2) and len(rest) <= 3
+    score = 2 * len(hits) + len(cues & set(said) - action) + 0.5 * len(whom & people)
+    return _Fit(move, score, by_verb or by_label)

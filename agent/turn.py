@@ -109,7 +109,7 @@ class Turns:
         return line
 
     def _matched(self, text: str) -> Updates:
-        cast = [one.name for one in self._game.state.all(Character)]
+        cast = {one.name: one.about for one in self._game.state.all(Character)}
         found, sure = phrases.match(text, self._table.all_moves(look=True), cast)
         waiting = sure and found[0].call.tool in ("wait", "pass_time")
         if waiting and (minutes := minutes_in(text)):

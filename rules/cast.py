@@ -135,7 +135,10 @@ def _core(name: list[str]) -> list[str]:
 def _alike(one: str, other: str) -> bool:
     if 1 in (len(one), len(other)):
         return one[0] == other[0]
-    return _sound(one) == _sound(other) or SequenceMatcher(None, one, other).ratio() > 0.82
+    sound, other_sound = _sound(one), _sound(other)
+    # A first letter more or less makes another name: Abel and Mabel.
+    close = sound[:1] == other_sound[:1] and SequenceMatcher(None, one, other).ratio() > 0.82
+    return sound == other_sound or close
 
 
 def _sound(word: str) -> str:

@@ -148,7 +148,7 @@ class TryChallenge(Command):
         opened = [Mark(id=f"open:{fold(name)}") for name in challenge.opens if won]
         play.emit(
             "challenge",
-            f"{'Done' if won else 'Not done'}: {challenge.title}",
+            f"{'Done' if won else 'Setback'}: {challenge.title}",
             actor=self.actor,
             story=challenge.success if won else challenge.failure,
             lasting=won,

@@ -80,9 +80,9 @@ def relocate(play: Play, names: Sequence[str], place: str, *, quiet: bool = Fals
         if prepared and not state.get(Mark, f"seen:{fold(place)}"):
             description = prepared.description
             play.keep(Mark(id=f"seen:{fold(place)}"))
-    if not quiet:
+    if description or not quiet:
         text = f"{listed(names)} {'go' if len(names) > 1 else 'goes'} to {place}"
-        text = text if names else f"The scene is {place}"
+        text = text if names and not quiet else f"The scene is {place}"
         play.emit("move", text, actor=listed(names), target=place, story=description)
 
 

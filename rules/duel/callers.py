@@ -6,8 +6,8 @@ from ..state import Entry
 
 
 def knows(play: Play, entry: Entry) -> bool:
-    """A player's command acts as if others' secrets weren't there, or it could probe for them."""
-    if play.source != "player" or entry.known_to is None:
+    """A caller with only a player's view acts as if secrets weren't there, or it could probe."""
+    if play.source not in ("player", "mcp") or entry.known_to is None:
         return True
     return any(is_player(play.state, name) for name in entry.known_to)
 

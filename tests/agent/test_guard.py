@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from willbound.agent.guard import Guard, sentences
+from willbound.agent.guard import Guard
+from willbound.agent.sentences import Splitter
 
 STORY = [
     '"Okay, the user wants a refund," the clerk sighs. "I need to describe the scene. Sit."',
@@ -124,7 +125,8 @@ def test_a_sentence_is_released_as_soon_as_it_is_complete():
 
 def test_titles_decimals_and_speech_tags_do_not_end_a_sentence():
     parts = ["Mr. J. Vale pays 2.50 at 9 p.m. sharp.", '"Run!" she says.', "Well... no.", "Why?"]
-    assert sentences(" ".join(parts)) == parts
+    splitter = Splitter()
+    assert [one.text for one in (*splitter.feed(" ".join(parts)), *splitter.flush())] == parts
 
 
 def test_a_cut_answer_loses_only_an_unfinished_sentence():

@@ -25,6 +25,7 @@ def last_call(table):
         ("hypnotize pórter!", "attempt", {"move": "control", "target": "Porter"}),
         ("ask Adam what he wants?", "talk", {"to": "Adam"}),
         ("sleep for 2 hours", "pass_time", {"minutes": 120}),
+        ('"Good evening, Porter."', "talk", {"to": "Porter"}),
         ("look around", "talk", {}),
         ("/attempt subdue port", "attempt", {"move": "subdue", "target": "port"}),
         ('/check charm difficulty=3 stakes="a lift"', "check", {"stakes": "a lift"}),
@@ -39,7 +40,9 @@ def test_with_no_model_a_phrase_or_a_command_finds_its_action(tmp_path, line, to
     assert args.items() <= last_call(table).args.items()
 
 
-@pytest.mark.parametrize("line", ["attack", "I don't attack Adam", "should I tackle Adam?"])
+@pytest.mark.parametrize(
+    "line", ["attack", "I don't attack Adam", "should I tackle Adam?", "hit him"]
+)
 def test_an_unsure_phrase_asks_and_the_number_then_means_what_was_offered(tmp_path, line):
     table = make_table(tmp_path)
     assert "Do you mean" in send(table, line).notices
@@ -68,6 +71,14 @@ def test_what_cannot_be_done_says_why_and_changes_nothing(tmp_path, line, says):
     table = make_table(tmp_path, of=scenario(LILLITH, ADAM, {"name": "Adèle"}))
     assert says in send(table, line).notices
     assert len(table.game.turns) == 1
+
+
+def test_a_word_from_the_middle_of_a_sentence_is_never_acted_on(tmp_path):
+    table = make_table(tmp_path)
+    send(table, "tackle Adam")
+    for line in ("make him concede", "I drop the watch", "remind Adam of the punch bowl"):
+        assert "Do you mean" in send(table, line).notices
+    assert len(table.game.turns) == 2
 
 
 def test_undo_then_the_same_action_meets_the_same_dice(tmp_path):
