@@ -76,7 +76,7 @@ def turn(now: Snapshot, view: View, number: int) -> Json | None:
     if not (one.line or one.events or one.prose):
         return None
     audience = now.turns[number].known_to if one.prose else None
-    return vars(one) | {"events": [_event(e) for e in one.events], "to": audience}
+    return vars(one) | {"events": [_event(e, now.state) for e in one.events], "to": audience}
 
 
 def side_panel(now: Snapshot, state: State, view: View) -> Json:
@@ -88,10 +88,11 @@ def side_panel(now: Snapshot, state: State, view: View) -> Json:
     }
 
 
-def _event(event: Event) -> Json:
+def _event(event: Event, state: State) -> Json:
     parts = {"kind", "text", "won", "working", "verdict", "rolls", "track", "lasting"}
     return event.model_dump(include=parts) | {
         "line": event.line,
+        "by_player": event.actor in players(state),
         "secret": event.known_to is not None,
         "track_length": TRACK_LENGTH,
     }

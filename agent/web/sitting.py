@@ -42,7 +42,7 @@ class Snapshot:
     edition: int
     """How often something has been taken back, after which earlier pages may be wrong."""
     stamp: str = ""
-    """What a tab must quote to act. Each is good once."""
+    """What a tab must quote to act. It changes with the file and with the menu."""
     speaker: str = ""
     menu: Sequence[Move] = ()
     gm_menu: Sequence[Move] = ()
@@ -64,6 +64,7 @@ class Sitting:
         self.posted = ""
         """The desk's latest work, kept here so that a reload doesn't lose it."""
         self._table, self._lock = Table.open(path), threading.Lock()
+        self._stamped: object = None
         torn = Notice("The last line was cut short, as by a crash, and is set aside.", problem=True)
         self._settle((torn,) if self._table.game.store.torn else ())
 
@@ -127,6 +128,7 @@ class Sitting:
             with self.narration.borrowed() as model:
                 if model is not self._table.model:
                     self._table = Table(self._table.game, model)
+                    self._table.offer(self.now.menu)
                 for update in job(self._table):
                     self._note(update)
         except WillboundError as error:
@@ -152,12 +154,15 @@ class Sitting:
 
     def _settle(self, asides: tuple[Aside, ...], said: Said | None = None) -> None:
         table, game = self._table, self._table.game
+        standing = game.store.hash, [move.call for move in table.menu()]
+        stamp = self.now.stamp if standing == self._stamped else secrets.token_hex(8)
+        self._stamped = standing
         self.now = Snapshot(
             game,
             game.state,
             list(game.turns),
             len(game.history.discards),
-            stamp=secrets.token_hex(8),
+            stamp=stamp,
             speaker=table.speaker,
             menu=table.menu(),
             gm_menu=Table(game, gm=True).menu(),

@@ -8,6 +8,7 @@ const MOST_HINTS = 6;
 export class Composer {
   #hints = el("div.hints");
   #commands = {};
+  #unplayed = "";
 
   /** `guarded` wraps an action as a listener, and `send` plays a line. */
   constructor(game, guarded, send, ...tools) {
@@ -18,9 +19,12 @@ export class Composer {
     const play = guarded(async () => {
       const text = this.line.value;
       if (!text.trim()) return;
-      await send(text);
-      this.previous = text;
-      if (this.line.value === text) setValue(this.line, "");
+      this.previous = this.#unplayed = text;
+      setValue(this.line, "");
+      await send(text).catch((error) => {
+        this.restore();
+        throw error;
+      });
     });
     const row = el("form.line", { onsubmit: play }, this.line, submit("Play"));
     this.node = el("div.composer", {}, this.#hints, row, tools);
@@ -31,8 +35,9 @@ export class Composer {
   }
 
   /** Put back a line that came to nothing, so that it can be sent again. */
-  restore(text) {
-    if (!this.line.value && text === this.previous?.trim()) setValue(this.line, text);
+  restore() {
+    if (!this.line.value) setValue(this.line, this.#unplayed);
+    this.#unplayed = "";
   }
 
   #recall(event) {

@@ -16,7 +16,12 @@ export async function desk(root, left, game) {
   const story = new Story(path);
   const ruling = new Ruling(await get(`${path}/tools`), act);
   const writing = new Writing(game, act);
-  const [title, standing, hidden, next] = [el("h1.running-head"), el("div"), el("div"), el("p.next")];
+  const [title, standing, hidden, next] = [
+    el("h1.running-head"),
+    el("div"),
+    el("div"),
+    el("p.next"),
+  ];
   const log = el("div.log", { tabindex: 0, role: "group", "aria-label": "So far" }, story.node);
   fill(
     root,
@@ -32,7 +37,9 @@ export async function desk(root, left, game) {
     now = snapshot;
     const { question, turn } = now.panel;
     title.textContent = now.panel.title;
-    next.textContent = question ? `Waiting for ${question.who}: ${question.text}` : turn && `Next: ${turn}`;
+    next.textContent = question
+      ? `Waiting for ${question.who}: ${question.text}`
+      : turn && `Next: ${turn}`;
     ruling.draw(now);
     writing.draw(now);
     redraw(standing, now.panel, panelOf);
@@ -73,7 +80,11 @@ function curtain(root, game) {
 function secretsOf({ premise, facts, cast }) {
   const told = (label, text) => text && el("p.about", {}, el("i", {}, `${label}: `), text);
   const member = (one) =>
-    el("li.person", {}, personOf(one, told("At", one.place), told("Wants", one.want), told("Secret", one.secret)));
+    el(
+      "li.person",
+      {},
+      personOf(one, told("At", one.place), told("Wants", one.want), told("Secret", one.secret)),
+    );
   const folded = (title, body) => el("details", {}, el("summary", {}, title), body);
   return part(
     "For the GM alone",

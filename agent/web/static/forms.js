@@ -21,7 +21,11 @@ export const input = (attributes = {}) => el("input", { autocomplete: "off", ...
 
 /** `options` are [value, label] pairs. */
 export const select = (options, attributes = {}) =>
-  el("select", attributes, options.map(([value, label]) => el("option", { value }, label)));
+  el(
+    "select",
+    attributes,
+    options.map(([value, label]) => el("option", { value }, label)),
+  );
 
 export const tick = (label, box) => el("label.tick", {}, box, el("span", {}, label));
 

@@ -17,7 +17,10 @@ function picker({ key, prompt, options, count, repeats }) {
   ]);
   const chosen = () =>
     boxes.flatMap(([name, box]) => Array(Number(repeats ? box.value : box.checked)).fill(name));
-  const node = group(prompt, boxes.map(([name, box]) => card(box, titled(name), options[name])));
+  const node = group(
+    prompt,
+    boxes.map(([name, box]) => card(box, titled(name), options[name])),
+  );
   if (count > 1) {
     const tally = el("p.hint", { role: "status" });
     const recount = () => {
@@ -55,13 +58,21 @@ export async function hero(root) {
 
   function layOut() {
     picks = rulesets[ruleset()].picks.map(picker);
-    const choice = (value, more) => input({ type: "radio", name: "tale", value, required: true, ...more });
+    const choice = (value, more) =>
+      input({ type: "radio", name: "tale", value, required: true, ...more });
     const own = has_model ? "Drafted by the model, round your character." : "This needs a model.";
     const shipped = scenarios
       .filter((one) => one.ruleset === ruleset())
       .map((one, index) => card(choice(one.name, { checked: !index }), one.title, one.blurb));
-    const fresh = card(choice("", { disabled: !has_model, checked: has_model && !shipped.length }), "A new tale", own);
-    fill(sheet, picks.map((pick) => pick.node));
+    const fresh = card(
+      choice("", { disabled: !has_model, checked: has_model && !shipped.length }),
+      "A new tale",
+      own,
+    );
+    fill(
+      sheet,
+      picks.map((pick) => pick.node),
+    );
     fill(tales, group("Which tale do you lead?", shipped, fresh));
     showPremise();
   }
@@ -86,7 +97,11 @@ export async function hero(root) {
     ".stack",
     begin,
     [field("Name", name), rules, sheet, tales, premiseField],
-    field(["Boundaries", el("i", {}, " optional")], boundaries, "What to keep out of the story, one to a line."),
+    field(
+      ["Boundaries", el("i", {}, " optional")],
+      boundaries,
+      "What to keep out of the story, one to a line.",
+    ),
     el("div.actions", {}, submit("Begin")),
   );
   fill(root, el("div.leaf.slim", {}, el("h1", {}, "Make a character"), body));
@@ -97,7 +112,13 @@ function drafted(game, file) {
     "section.leaf.slim.stack",
     {},
     el("h1", {}, "Your tale is written"),
-    el("p", {}, "The scenario is saved as ", el("code", {}, file), ". To change it, edit that file and open it from the library."),
+    el(
+      "p",
+      {},
+      "The scenario is saved as ",
+      el("code", {}, file),
+      ". To change it, edit that file and open it from the library.",
+    ),
     el("p", {}, el("a", { href: placeOf("play", game) }, "Begin the tale")),
   );
 }

@@ -23,8 +23,15 @@ export async function library(root) {
         el("h1", {}, "Willbound"),
         el("p", {}, "Tales of mesmerism and nerve, told by a narrator who cannot fudge a die"),
       ),
-      shelves.games.length > 0 && el("section", {}, heading("Take up a tale"), contents(shelves.games)),
-      el("section", {}, heading("Begin a new one"), el("ul.shelf", {}, covers, blankBook()), problem),
+      shelves.games.length > 0 &&
+        el("section", {}, heading("Take up a tale"), contents(shelves.games)),
+      el(
+        "section",
+        {},
+        heading("Begin a new one"),
+        el("ul.shelf", {}, covers, blankBook()),
+        problem,
+      ),
       el("div.columns", {}, narration(shelves), opener(shelves.most_upload)),
     ),
   );
@@ -47,12 +54,25 @@ function entry({ name, title, turns, modified, problem }) {
   return el(
     "li",
     {},
-    el("a.entry", { href: placeOf("play", name) }, el("b", {}, title), " ", el("span", {}, counted(turns, "turn"))),
-    el("small", {}, el("span", {}, `${name} · ${WHEN.format(modified * 1000)}`), link("desk", "Desk"), link("replay", "Replay")),
+    el(
+      "a.entry",
+      { href: placeOf("play", name) },
+      el("b", {}, title),
+      " ",
+      el("span", {}, counted(turns, "turn")),
+    ),
+    el(
+      "small",
+      {},
+      el("span", {}, `${name} · ${WHEN.format(modified * 1000)}`),
+      link("desk", "Desk"),
+      link("replay", "Replay"),
+    ),
   );
 }
 
-const boards = (title, kind) => el("span.boards", {}, el("b", {}, title), " ", el("span.emblem"), el("i", {}, kind));
+const boards = (title, kind) =>
+  el("span.boards", {}, el("b", {}, title), " ", el("span.emblem"), el("i", {}, kind));
 
 function cover({ name, title, ruleset, blurb }, problem) {
   const begin = attempt(problem, async () => {
@@ -87,7 +107,8 @@ function opener(most) {
     const [file] = picker.files;
     picker.value = "";
     if (!file) return;
-    if (file.size > most) throw new Error(`${file.name} is over the limit of ${counted(most, "byte")}.`);
+    if (file.size > most)
+      throw new Error(`${file.name} is over the limit of ${counted(most, "byte")}.`);
     const { view, game } = await upload(file);
     location.hash = placeOf(view, game);
   });
@@ -97,7 +118,12 @@ function opener(most) {
     {},
     heading("From a file"),
     el("p", {}, "Replay and check a transcript (.jsonl), or begin a scenario of your own (.toml)."),
-    el("p", {}, button("", "Open a file", () => picker.click()), picker),
+    el(
+      "p",
+      {},
+      button("", "Open a file", () => picker.click()),
+      picker,
+    ),
     problem,
   );
 }

@@ -16,16 +16,29 @@ export async function narrator(root) {
     base_url: input({ type: "url" }),
     key: input({ type: "password" }),
     model: input({ list: "models" }),
-    tool_mode: select([["", "auto"], ["native", "native"], ["schema", "schema"]]),
+    tool_mode: select([
+      ["", "auto"],
+      ["native", "native"],
+      ["schema", "schema"],
+    ]),
     context: input({ type: "number" }),
   };
   const keep = input({ type: "checkbox", checked: now.may_keep, disabled: !now.may_keep });
   const given = () =>
-    Object.fromEntries(Object.entries(controls).map(([key, one]) => [key, one.value.trim() || null]));
-  const [models, listed, problem] = [el("datalist", { id: "models" }), el("p.hint", { role: "status" }), problemLine()];
+    Object.fromEntries(
+      Object.entries(controls).map(([key, one]) => [key, one.value.trim() || null]),
+    );
+  const [models, listed, problem] = [
+    el("datalist", { id: "models" }),
+    el("p.hint", { role: "status" }),
+    problemLine(),
+  ];
   const list = attempt(problem, async () => {
     const names = await post("narrator/models", given());
-    fill(models, names.map((value) => el("option", { value })));
+    fill(
+      models,
+      names.map((value) => el("option", { value })),
+    );
     listed.textContent = `The server has ${counted(names.length, "model")}.`;
     if (names.length === 1) controls.model.value = names[0];
     controls.model.focus();
@@ -35,7 +48,11 @@ export async function narrator(root) {
     "div.stack",
     {},
     address,
-    field("API key", controls.key, "Left empty, it is the key already kept for this address, if any."),
+    field(
+      "API key",
+      controls.key,
+      "Left empty, it is the key already kept for this address, if any.",
+    ),
     el("div.row", {}, field("Model", controls.model), button("", "List models", list)),
     [models, listed, problem],
   );
@@ -43,14 +60,20 @@ export async function narrator(root) {
     "details",
     {},
     el("summary", {}, "Finer settings"),
-    el("div.fields", {}, field("Tool mode", controls.tool_mode), field("Context, in tokens", controls.context)),
+    el(
+      "div.fields",
+      {},
+      field("Tool mode", controls.tool_mode),
+      field("Context, in tokens", controls.context),
+    ),
   );
   const about = el("p.hint");
 
   function layOut() {
     const chosen = now.providers.find((one) => one.name === provider.value);
     // What was typed for one provider, its key above all, must not go to the next.
-    for (const [key, control] of Object.entries(controls)) if (key !== "provider") control.value = "";
+    for (const [key, control] of Object.entries(controls))
+      if (key !== "provider") control.value = "";
     for (const node of [models, listed, problem]) fill(node);
     server.hidden = !chosen || chosen.embedded;
     finer.hidden = !chosen;
@@ -69,7 +92,9 @@ export async function narrator(root) {
   provider.value = now.provider ?? "";
   provider.addEventListener("change", layOut);
   layOut();
-  const kept = now.may_keep ? "Remember this, for the terminal too" : "While WILLBOUND_API_KEY is set, this holds for this run only";
+  const kept = now.may_keep
+    ? "Remember this, for the terminal too"
+    : "While WILLBOUND_API_KEY is set, this holds for this run only";
   const body = form(
     ".stack",
     choose,

@@ -6,7 +6,12 @@ import { pips } from "./rolls.js";
 export const part = (title, ...children) => el("section", {}, heading(title), children);
 
 export const notes = (spec, lines) =>
-  lines.length > 0 && el(`ul.notes${spec}`, {}, lines.map((line) => el("li", {}, line)));
+  lines.length > 0 &&
+  el(
+    `ul.notes${spec}`,
+    {},
+    lines.map((line) => el("li", {}, line)),
+  );
 
 function track(meter, length) {
   return el(
@@ -20,7 +25,14 @@ function track(meter, length) {
 
 function tracksOf(panel, name) {
   const own = panel.meters.filter((meter) => meter.actor === name);
-  return own.length > 0 && el("ul.tracks", {}, own.map((one) => track(one, panel.track_length)));
+  return (
+    own.length > 0 &&
+    el(
+      "ul.tracks",
+      {},
+      own.map((one) => track(one, panel.track_length)),
+    )
+  );
 }
 
 export function personOf(one, ...more) {

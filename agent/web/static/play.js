@@ -35,7 +35,12 @@ class PlayPage {
     this.path = gamePath(game, "play");
     this.#story = new Story(this.path);
     const command = (label, text, title) =>
-      button(".quiet", label, this.#guarded(() => this.#send(text)), { title });
+      button(
+        ".quiet",
+        label,
+        this.#guarded(() => this.#send(text)),
+        { title },
+      );
     const tools = el(
       "div.tools",
       {},
@@ -57,7 +62,7 @@ class PlayPage {
     const before = this.#now;
     const following = !before || this.#acted || this.#isAtEnd();
     this.#now = now;
-    if (before && now.asides.some((one) => one.kind === "leave")) location.hash = "#/";
+    if (before && leaves(now) && (this.#acted || !leaves(before))) location.hash = "#/";
     entitle(now.panel.title);
     this.#title.textContent = now.panel.title;
     this.#narrator.textContent = `told by ${now.narrator}`;
@@ -69,27 +74,31 @@ class PlayPage {
     const remarked = this.#drawRemarks(now, before);
     const offered = !now.busy && this.#drawChoices(now);
     if (following && (told || remarked || offered)) this.#follow(now);
-    if (before?.busy !== false || before.stamp !== now.stamp) this.#settle(now);
+    if (!now.busy) this.#settle(now);
   }
 
   #settle(now) {
-    if (now.busy) return;
-    this.#acted = false;
-    if (now.said) this.composer.restore(now.said.text);
+    if (now.said) this.composer.restore();
     // Only on arrival: later, an untold turn may be one that the terminal is telling.
     if (!this.#resumed && now.due === "now") this.#guarded(() => this.#act("resume"))();
     this.#resumed = true;
   }
 
   #drawRemarks(now, before) {
-    const waited = redraw(this.#waiting, [now.busy, now.said], () =>
-      now.busy && [
-        now.said && saying(now.said.who, now.said.text),
-        el("p.writing", {}, "The narrator is writing"),
-      ],
+    const waited = redraw(
+      this.#waiting,
+      [now.busy, now.said],
+      () =>
+        now.busy && [
+          now.said && saying(now.said.who, now.said.text),
+          el("p.writing", {}, "The narrator is writing"),
+        ],
     );
     if (JSON.stringify(before?.asides) === JSON.stringify(now.asides)) return waited;
-    drawAsides(this.#asides, now.asides.filter((one) => one.kind !== "leave"));
+    drawAsides(
+      this.#asides,
+      now.asides.filter((one) => one.kind !== "leave"),
+    );
     return true;
   }
 
@@ -156,10 +165,13 @@ class PlayPage {
     const read = now.asides.some((one) => one.kind !== "notice") ? this.#asides : null;
     const fresh = read ?? (now.busy && now.said ? this.#waiting : this.#story.latest);
     const foot = this.#leaf.getBoundingClientRect().bottom - innerHeight;
-    const start = fresh?.matches(".opening") ? -scrollY : fresh?.getBoundingClientRect().top - 16;
-    scrollBy(0, Math.min(foot, Number.isNaN(start) ? foot : start));
+    const head = document.querySelector(".masthead").offsetHeight + 12;
+    const start = fresh ? fresh.getBoundingClientRect().top - head : foot;
+    scrollBy(0, fresh?.matches(".opening") ? -scrollY : Math.min(foot, start));
   }
 }
+
+const leaves = ({ asides }) => asides.some((one) => one.kind === "leave");
 
 function placeholder({ speaker, has_model }) {
   if (!speaker) return "Type / for commands";

@@ -10,8 +10,11 @@ const FORMATS = { html: "a web page", md: "Markdown", bbcode: "BBCode" };
 
 export async function replay(root, left, game, start = "0") {
   const path = gamePath(game, "replay");
-  const first = await get(`${path}/turn`, { number: Number.parseInt(start, 10) || 0 });
-  if (left.aborted) return;
+  const number = Number.parseInt(start, 10) || 0;
+  const first = await get(`${path}/turn`, { number }).catch((error) =>
+    unreadable(root, path, error),
+  );
+  if (left.aborted || !first) return;
   const views = [{}, ...first.players.map((viewer) => ({ viewer })), { gm: true }];
   const names = ["All the players", ...first.players, "The GM, with every secret"];
   const reader = select(names.map((name, index) => [index, name]));
@@ -24,7 +27,9 @@ export async function replay(root, left, game, start = "0") {
     slider.max = last;
     count.textContent = number ? `Turn ${number} of ${last}` : "The opening";
     slider.setAttribute("aria-valuetext", count.textContent);
-    redraw(page, turn, () => (turn ? turnOf(turn) : el("p.notice", {}, "This reader sees nothing here.")));
+    redraw(page, turn, () =>
+      turn ? turnOf(turn) : el("p.notice", {}, "This reader sees nothing here."),
+    );
     redraw(side, panel, panelOf);
     redraw(glance, panel, glanceOf);
     redraw(exports, views[reader.value], (view) => exportLinks(path, view));
@@ -40,7 +45,8 @@ export async function replay(root, left, game, start = "0") {
     }
   });
   // Browsers limit how often the address may change, so it follows only where the slider rests.
-  const bookmark = () => history.replaceState(null, "", `${placeOf("replay", game)}/${slider.value}`);
+  const bookmark = () =>
+    history.replaceState(null, "", `${placeOf("replay", game)}/${slider.value}`);
   const stepper = (label, mark, by) => {
     const step = () => {
       slider.valueAsNumber += by;
@@ -63,12 +69,13 @@ export async function replay(root, left, game, start = "0") {
       el(
         "div.pile",
         {},
-        el(
-          "div.leaf",
-          {},
-          el("h1.running-head", {}, first.panel.title),
-          [el("div.scrubber", {}, scrubber), count, problem, page, glance],
-        ),
+        el("div.leaf", {}, el("h1.running-head", {}, first.panel.title), [
+          el("div.scrubber", {}, scrubber),
+          count,
+          problem,
+          page,
+          glance,
+        ]),
         el(
           "div.leaf.columns",
           {},
@@ -81,6 +88,12 @@ export async function replay(root, left, game, start = "0") {
     ),
   );
   draw(first);
+}
+
+function unreadable(root, path, error) {
+  entitle("It can't be replayed");
+  const why = [el("h1", {}, "It can't be replayed"), el("p.problem", {}, error.message)];
+  fill(root, el("section.leaf.slim.stack", {}, why, heading("The check"), check(path)));
 }
 
 /** However fast it is called, `load` runs one at a time, and once more after the last call. */
@@ -107,12 +120,24 @@ function exportLinks(path, view) {
 }
 
 function check(path) {
-  const result = el("div.check", { role: "status" }, el("p.writing", {}, "Rolling every die again"));
+  const result = el(
+    "div.check",
+    { role: "status" },
+    el("p.writing", {}, "Rolling every die again"),
+  );
   const hash = input({ required: true, spellcheck: "false" });
   const run = async (query) => {
     const { ok, lines } = await get(`${path}/verify`, query);
     const seal = el("p.seal", { "data-ok": String(ok) }, ok ? "Verified" : "Failed");
-    fill(result, seal, el("ul", {}, lines.map((line) => el("li", {}, line))));
+    fill(
+      result,
+      seal,
+      el(
+        "ul",
+        {},
+        lines.map((line) => el("li", {}, line)),
+      ),
+    );
   };
   run().catch((error) => fill(result, el("p.problem", {}, error.message)));
   const look = el("div.row", {}, field("A hash posted earlier", hash), el("button", {}, "Find"));

@@ -10,7 +10,11 @@ export function pips(filled, length) {
 // The working says all of this in words, so a screen reader passes over the dice.
 function dice(rolls) {
   const throws = rolls.map((roll, index) =>
-    el(index ? "span.throw.against" : "span.throw", {}, roll.faces.map((f) => el("b.die", {}, f))),
+    el(
+      index ? "span.throw.against" : "span.throw",
+      {},
+      roll.faces.map((f) => el("b.die", {}, f)),
+    ),
   );
   return el("span.dice", { "aria-hidden": "true" }, throws);
 }
@@ -23,8 +27,8 @@ export function eventOf(event) {
   const typed = event.rolls.some((roll) => roll.typed) && el("span.tag", {}, "typed");
   const verdict = event.verdict || (event.won ? "succeeds" : "");
   return el(
-    "li.roll",
-    { "data-won": event.won === null ? null : String(event.won) },
+    event.rolls.some((roll) => roll.faces.length > 2) ? "li.roll.pool" : "li.roll",
+    { "data-won": event.won && (event.by_player ? "player" : "other") },
     dice(event.rolls),
     el(
       "span.account",

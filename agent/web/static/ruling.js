@@ -8,7 +8,15 @@ const faces = (text) => text.split(/[\s,]+/).filter(Boolean);
 function controlFor({ name, type, required, is_character, minimum, maximum, enum: options }) {
   const common = { name, required };
   if (options) return select([["", ""], ...options.map((one) => [one, one])], common);
-  if (type === "boolean") return select([["", ""], ["true", "yes"], ["false", "no"]], common);
+  if (type === "boolean")
+    return select(
+      [
+        ["", ""],
+        ["true", "yes"],
+        ["false", "no"],
+      ],
+      common,
+    );
   if (type === "integer") return input({ ...common, type: "number", min: minimum, max: maximum });
   return input({ ...common, list: is_character && "cast" });
 }
@@ -67,7 +75,11 @@ export class Ruling {
         "div.actions",
         {},
         submit("Enter the ruling"),
-        button("", "Play the GM's side", step(() => null)),
+        button(
+          "",
+          "Play the GM's side",
+          step(() => null),
+        ),
         button(".quiet", "Undo", undo),
       ),
       [problem, this.#done],
@@ -76,11 +88,15 @@ export class Ruling {
   }
 
   draw({ cast, panel, moves }) {
-    redraw(this.#cast, cast.map((one) => one.name), (names) =>
-      names.map((value) => el("option", { value })),
+    redraw(
+      this.#cast,
+      cast.map((one) => one.name),
+      (names) => names.map((value) => el("option", { value })),
     );
-    redraw(this.#some, panel.people.map((one) => one.name), (names) =>
-      names.map((name) => field(`${name} rolled`, input({ name }))),
+    redraw(
+      this.#some,
+      panel.people.map((one) => one.name),
+      (names) => names.map((name) => field(`${name} rolled`, input({ name }))),
     );
     const chip = ({ label, odds, tool, args }) =>
       button("", [label, " ", odds && el("span.odds", {}, odds)], () => {

@@ -114,7 +114,12 @@ function branch(tree) {
 export function drawAsides(node, asides) {
   const aside = ({ kind, title, text, tree }) =>
     kind === "page"
-      ? el("section.slip", {}, title && el("h2", {}, title), tree ? branch(tree) : el("pre", {}, text))
+      ? el(
+          "section.slip",
+          {},
+          title && el("h2", {}, title),
+          tree ? branch(tree) : el("pre", {}, text),
+        )
       : el(`p.${kind}`, {}, text);
   const known = new Set([...node.children].map((child) => child.textContent));
   fill(node, asides.map(aside));

@@ -1,0 +1,67 @@
+"""The browser table on a free port, and a client that speaks to it as its page does."""
+
+import json
+import socket
+import threading
+from contextlib import closing, contextmanager
+
+import httpx
+
+from support.games import scenario
+from support.server import DONE, Raw, chunk
+from willbound.agent import library
+from willbound.agent.table import Table
+from willbound.agent.web.app import server_for
+from willbound.agent.web.narration import Narration
+from willbound.transcripts.game import Game
+
+PATIENCE = 30
+
+
+def saved(*lines, name="game", of=None, seed="a"):
+    """A game in the library, with these lines played."""
+    table = Table(Game.create(library.named(name), of or scenario(), seed))
+    for line in lines:
+        list(table.send(line))
+    return table
+
+
+def held(before, gate, after):
+    """A model's prose, which stops halfway until the gate is set."""
+
+    def pieces():
+        yield chunk(content=before)
+        gate.wait(PATIENCE)
+        yield from (chunk(content=after), chunk("stop"), DONE)
+
+    return Raw(pieces())
+
+
+class Served(httpx.Client):
+    def __init__(self, url):
+        super().__init__(base_url=f"{url}api/", timeout=PATIENCE, trust_env=False)
+        self.url = url
+
+    def snapshot(self, view="play", until=lambda now: not now.get("busy"), game="game"):
+        with self.stream("GET", f"games/{game}/{view}/events") as response:
+            data = (line[5:] for line in response.iter_lines() if line.startswith("data:"))
+            return next(filter(until, map(json.loads, data)))
+
+    def ask(self, action, **body):
+        """Post to `play/…` or `desk/…`, by default with the latest stamp."""
+        stamp = body.pop("stamp", None) or self.snapshot()["stamp"]
+        return self.post(f"games/game/{action}", json={"stamp": stamp, **body})
+
+
+@contextmanager
+def served(choice):
+    with socket.create_server(("127.0.0.1", 0)) as port, closing(Narration(choice)) as narration:
+        server = server_for(narration)
+        thread = threading.Thread(target=server.run, args=[[port]], daemon=True)
+        thread.start()
+        try:
+            with Served(f"http://127.0.0.1:{port.getsockname()[1]}/") as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join(PATIENCE)
