@@ -16,6 +16,7 @@ from .tokens import clip, fit
 
 MOST_LOOKED_BACK = 300
 MOST_RECENT = 3
+MOST_NEARBY = 6
 
 
 def state_lines(panel: Panel, known: Panel | None = None) -> Iterator[str]:
@@ -75,7 +76,7 @@ def challenge_card(challenge: Challenge) -> str:
     return f"SECRET until challenge {challenge.id} is won: {prize}{opens}"
 
 
-def move_lines(menu: Sequence[Move]) -> Iterator[str]:
+def move_lines(menu: Sequence[Move], nearby: Sequence[Challenge]) -> Iterator[str]:
     """The menu, without what the tools and the notes already say."""
     merged: dict[str, dict[str, dict[str, None]]] = {}
     for move in menu:
@@ -91,6 +92,8 @@ def move_lines(menu: Sequence[Move]) -> Iterator[str]:
             tool + " ".join("|".join(values) for values in keys.values())
             for tool, keys in merged.items()
         )
+    for challenge in nearby[:MOST_NEARBY]:
+        yield f"after set_scene {challenge.place}, challenge id={challenge.id}: {challenge.title}"
 
 
 def result_line(event: Event, view: View) -> str:

@@ -11,7 +11,7 @@ from ..rules.cast import Character, players, words
 from ..rules.events import Event
 from ..rules.menu import Move
 from ..rules.panel import Panel, panel, person
-from ..rules.story import challenges_for, ending
+from ..rules.story import challenges_for, challenges_nearby, ending
 from ..rules.text import listed
 from ..rules.views import GM, View
 from ..transcripts.game import Game
@@ -168,7 +168,8 @@ class Conversation:
         asking = _ASKING.search(words_said)
         values["recalled"] = self._note(take(memories, 0.16, 330 if asking else 100))
         values["notes"] = self._note(take(self._notes(now, mentioned), 0.2, 500))
-        moves = [] if telling or follows else list(briefing.move_lines(prompt.menu))
+        nearby = challenges_nearby(game.scenario, game.state)
+        moves = [] if telling or follows else list(briefing.move_lines(prompt.menu, nearby))
         values["moves"] = take(moves, 0.1) if moves != self._moves else []
         self._moves = moves or self._moves
         return render("turn", **values)

@@ -7,6 +7,7 @@ from contextlib import closing
 from ..rules.cast import Character, players, present
 from ..rules.command import Call
 from ..rules.scene import here
+from ..rules.story import TryChallenge, challenges_nearby
 from ..rules.text import printable
 from ..transcripts.game import Game
 from ..transcripts.records import Note, Record, Usage
@@ -92,9 +93,13 @@ class Narrator:
         said = " ".join(line.text for line in prompt.said).casefold()
         named = [name for name in cast if name.casefold() in said]
         names = dict.fromkeys((*players(state), *named, *present(state, here(state)), *cast[::-1]))
-        schema = tools.choice_schema(
-            rules, list(names)[:MOST_NAMES], rules.turn(state), prompt.menu
-        )
+        nearby = [
+            TryChallenge(actor=line.who, id=challenge.id).call
+            for line in prompt.said
+            for challenge in challenges_nearby(self._game.scenario, state)
+        ]
+        menu = [*(move.call for move in prompt.menu), *nearby]
+        schema = tools.choice_schema(rules, list(names)[:MOST_NAMES], rules.turn(state), menu)
         pieces = list(self._ask(prompt, native=False, schema=schema))
         text = "".join(piece.text for piece in pieces if isinstance(piece, Text))
         made = [call for piece in pieces if isinstance(piece, Done) for call in piece.calls]

@@ -15,6 +15,7 @@ from .recall import COMMON
 MOST_OFFERED = 6
 
 _DOUBT = re.compile(r"\b(?:not|don'?t|never|won'?t|no|if|should|could|unless|then)\b|\?\s*$", re.I)
+_LENGTH = re.compile(r"\d+\w?|min|minut|hour|day|week|two|thre|four|fiv|ten|few|until|night|morn")
 _SPEECH = re.compile(r'["“][^"”]*["”]?')
 _IGNORED = (COMMON - {"ask", "back", "go", "look", "say", "tell", "let", "still", "all"}) | {
     *("ok", "okay", "fine", "right", "well", "please", "want", "ll", "m", "d", "myself", "quickly")
@@ -63,11 +64,11 @@ def _fit(move: Move, said: Sequence[str], people: set[str], names: set[str]) -> 
     if whom and people and not whom & people:
         return _Fit(move, 0, False)
     verb = next(iter(said), "")
-    rest = set(said[1:]) - names
+    rest = {stem for stem in said[1:] if not _LENGTH.fullmatch(stem)} - names
     hits = action & set(said)
     # "Climb the mast" is not "Go to the saloon": what follows the verb must fit as well.
     fitting = bool(whom & people or rest & (action | cues)) or not rest
     by_verb = verb in action | cues and fitting
-    by_label = 2 * len(hits) >= max(len(action), len(set(said) - names), 2) and len(rest) <= 3
+    by_label = len(hits) > 1 and 2 * len(hits) >= max(len(action), len(set(said) - names))
     score = 2 * len(hits) + len(cues & set(said) - action) + 0.5 * len(whom & people)
     return _Fit(move, score, by_verb or by_label)

@@ -10,7 +10,6 @@ from pydantic_core import from_json
 from ..rules.command import Call, Command, Source
 from ..rules.errors import Refusal
 from ..rules.fields import NAMES_A_CHARACTER
-from ..rules.menu import Move
 from ..rules.ruleset import Ruleset
 from .models.protocol import ToolCall
 from .reasoning import answer_of
@@ -81,12 +80,12 @@ def signature(command: type[Command], source: Source = "model") -> str:
 
 
 def choice_schema(
-    rules: Ruleset, names: Sequence[str], turn: str | None, menu: Sequence[Move]
+    rules: Ruleset, names: Sequence[str], turn: str | None, menu: Sequence[Call]
 ) -> Schema:
     """Every call that could be made now. The rules still decide each one."""
     calls: list[Schema] = []
     for command in offered(rules):
-        listed = [move.call.args for move in menu if move.call.tool == command.tool]
+        listed = [call.args for call in menu if call.tool == command.tool]
         if (turn and not command.during_combat) or (command.only_from_menu and not listed):
             continue
         schema = parameters(command)
@@ -96,9 +95,12 @@ def choice_schema(
             if command.only_from_menu and name in schema["required"]:
                 options = list(dict.fromkeys(args[name] for args in listed))
             elif _names_characters(command, name):
-                options = [turn] if turn and name == "actor" else names
+                others = [other for other in names if other != turn]
+                options = [turn] if turn and name == "actor" else others
             fields[name] = _narrowed(field, options)
-        calls.append(_closed(fields, ["tool", *schema["required"]]))
+        for chosen in [(one,) for one in command.one_of] or [()]:
+            kept = {k: v for k, v in fields.items() if k in chosen or k not in command.one_of}
+            calls.append(_closed(kept, ["tool", *schema["required"], *chosen]))
     batch = {
         "type": "array",
         "items": {"anyOf": calls},

@@ -157,6 +157,8 @@ class Turns:
         telling, question = self._untold(turn.number), self._game.state.get(Question)
         if telling:
             yield from self._tell(telling)
+            if any(event.kind == "ending" for event in turn.events):
+                yield Notice("The story has reached an ending. You may play on, or /undo.")
         elif self.narrator and chosen:
             self.narrator.told(question.text if question else "Noted.")
         elif self.narrator and any(event.kind == "correction" for event in turn.events):

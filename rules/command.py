@@ -38,6 +38,8 @@ class Command(Frozen):
     during_combat: ClassVar[bool] = True
     only_from_menu: ClassVar[bool] = False
     """The menu holds every legal use that a model could make of it."""
+    one_of: ClassVar[tuple[str, ...]] = ()
+    """Optional arguments of which exactly one must be given."""
     phrases: ClassVar[str] = ""
 
     def run(self, play: Play) -> None:

@@ -171,6 +171,7 @@ class Check(Command):
     """Roll for an uncertain action with something at stake. Give a difficulty or an opponent."""
 
     tool = "check"
+    one_of = ("difficulty", "opponent")
     difficulties: ClassVar[Mapping[Named, int]]
     actor: Who
     ability: Any

@@ -16,7 +16,7 @@ from .scenario import Challenge, Ending, Happening, Member, Scenario
 from .scene import Clock, Scene, here
 from .state import Entry, State
 from .text import fold
-from .travel import due_event, relocate, spelled
+from .travel import due_event, open_exits, relocate, spelled
 
 
 class Agenda(Entry):
@@ -116,7 +116,17 @@ def _happen(play: Play, event: Happening) -> None:
 
 
 def challenges_for(scenario: Scenario, state: State, actor: str) -> list[Challenge]:
-    place = fold(place_of(state, actor))
+    return _challenges_at(scenario, state, fold(place_of(state, actor)))
+
+
+def challenges_nearby(scenario: Scenario, state: State) -> list[Challenge]:
+    """Those one exit away from the scene, which a player may go to and try in one breath."""
+    exits = [] if scenario.rules.turn(state) else open_exits(scenario, state, here(state))
+    found = (one for exit in exits for one in _challenges_at(scenario, state, fold(exit.name)))
+    return [challenge for challenge in found if challenge.place]
+
+
+def _challenges_at(scenario: Scenario, state: State, place: str) -> list[Challenge]:
     return [
         challenge
         for challenge in scenario.challenges

@@ -160,7 +160,7 @@ def test_the_schema_holds_only_what_can_be_done_now(seat):
     by_tool = {one["tool"]["enum"][0]: one for one in calls}
     assert not {"pass_time", "set_scene", "challenge"} & by_tool.keys()
     assert by_tool["attempt"]["actor"]["enum"] == ["Lillith"]
-    assert set(by_tool["attempt"]["target"]["enum"]) == {"Lillith", "Adam", "Porter"}
+    assert set(by_tool["attempt"]["target"]["enum"]) == {"Adam", "Porter"}
 
 
 @pytest.mark.parametrize(("line", "asked"), [("I nod", True), ("I sleep for 9 hours", False)])

@@ -191,3 +191,17 @@ def test_a_crowd_keeps_the_menu_short_but_anyone_can_be_named(tmp_path):
     assert len(table.menu()) < 20
     send(table, "tackle guest 42")
     assert last_call(table).args["target"] == "Guest 42"
+
+
+def test_the_model_is_told_of_challenges_one_exit_away_and_can_try_one(tmp_path):
+    places = [{"name": "The hall", "exits": "The yard"}, {"name": "The yard"}]
+    wall = {"id": "wall", "title": "Climb the wall", "place": "The yard", "success": "Over."}
+    model = Puppet("schema")
+    model.calls = [
+        {"tool": "set_scene", "place": "yard"},
+        {"tool": "challenge", "actor": "Lillith", "id": "wall"},
+    ]
+    table = make_table(tmp_path, model, scenario(places=places, challenges=[wall]))
+    assert "challenge" in send(table, "I go out and climb the wall").kinds
+    assert "id=wall" in as_text(model.requests[0])
+    assert "wall" in str(model.requests[0].schema)
