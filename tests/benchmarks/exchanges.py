@@ -1,0 +1,108 @@
+"""Our turns as the requests that they make, and how a request is laid out as text."""
+
+import json
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+from benchmarks.player import Player
+
+from support.tables import Puppet, make_table
+from willbound.agent import scenarios
+from willbound.agent.models.protocol import Done, Request, Text
+from willbound.agent.updates import Notice, Told
+
+CUE = "<|im_start|>assistant\n"
+
+
+def body(message):
+    calls = (one["function"] for one in message.get("tool_calls", ()))
+    return (message.get("content") or "") + "".join(
+        f'{{"name": "{call["name"]}", "arguments": {call["arguments"]}}}' for call in calls
+    )
+
+
+def laid_out(part):
+    """A message, or the list of tools, in ChatML, which is SmolLM2's layout."""
+    role, text = (part["role"], body(part)) if "role" in part else ("system", json.dumps(part))
+    return f"<|im_start|>{role}\n{text}<|im_end|>\n"
+
+
+def parts(request):
+    return [request.tools, *request.messages] if request.tools else request.messages
+
+
+@dataclass
+class Exchange:
+    request: Request
+    answer: str = ""
+    awaited: str = ""
+    """As much of the answer as had to be written before the turn's first prose showed."""
+
+
+@dataclass
+class Played:
+    """A line, with the player's answers to any questions that it raised."""
+
+    exchanges: list[Exchange]
+    steps: range
+    in_combat: bool
+    rolled: bool
+
+
+class Recorded(Puppet):
+    """Streams a word at a time, and notes how far it had got when the first prose showed."""
+
+    def begin(self):
+        self.exchanges, self.shown = [], False
+
+    def stream(self, request):
+        self.exchanges.append(exchange := Exchange(request))
+        *_, done = super().stream(request)
+        exchange.answer = body(done.message)
+        if request.schema:
+            exchange.answer = json.dumps({"calls": self.calls}, separators=(",", ":"))
+        for word in re.findall(r"\s*\S+", exchange.answer):
+            exchange.awaited += "" if self.shown else word
+            if not done.calls:
+                yield Text(word)
+        yield Done(done.calls, done.message, None)
+
+    def watch(self, updates):
+        for update in updates:
+            self.shown |= isinstance(update, Told)
+            if isinstance(update, Notice) and update.problem:
+                raise RuntimeError(f"The script went wrong: {update.text}")
+
+
+def take_turn(player, number, style):
+    """Play one line at a table whose model is `Recorded`."""
+    table, game, model = player.table, player.game, player.table.model
+    first, in_combat = len(game.turns), player.in_combat
+    model.begin()
+    model.prose = player.passage()
+    if style == "picks":
+        model.watch(table.pick(player.pick(number)))
+    else:
+        intent = player.intent(number, spells=style == "spells")
+        model.calls = [{"tool": call.tool, **call.args} for call in intent.calls]
+        model.watch(table.send(intent.line))
+    while answer := player.answer():
+        model.prose = player.passage()
+        model.watch(table.send(answer))
+    rolled = any(turn.step.dice for turn in game.turns[first:])
+    return Played(model.exchanges, range(first, len(game.turns)), in_combat, rolled)
+
+
+def play(scenario, style, mode, budget, turns, seed):
+    """The game and its turns. `style` is story, fight, spells or picks."""
+    with tempfile.TemporaryDirectory() as folder, patch("os.fsync"):
+        table = make_table(Path(folder), Recorded(mode, budget), scenarios.load(scenario), seed)
+        player, played = Player(table, seed), []
+        for number in range(turns):
+            if not player.in_combat:
+                player.stage_fight() if style == "fight" else player.revive()
+            played.append(take_turn(player, number, style))
+    return table.game, played
