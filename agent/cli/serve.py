@@ -37,7 +37,7 @@ def serve(
     from ..web.app import server_for
     from ..web.narration import Narration
 
-    with _listening(port) as listener, closing(Narration(choice)) as narration:
+    with listening(port) as listener, closing(Narration(choice)) as narration:
         server, url = server_for(narration), f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         with suppress(KeyboardInterrupt):
             say(f"The table is at {url} with {narration.label}. Ctrl-C closes it.")
@@ -47,10 +47,13 @@ def serve(
             server.run([listener])
 
 
-def _listening(port: int) -> socket.socket:
+def listening(port: int) -> socket.socket:
     try:
-        return socket.create_server((LOOPBACK, port))
+        listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         taken = error.errno == errno.EADDRINUSE
         cause = "is taken, perhaps by another `willbound serve`" if taken else "can't be used"
         raise WillboundError(f"Port {port} {cause}. Choose another with --port.") from None
+    # asyncio sets this only on sockets of its own making, and each answer would lag by 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,7 +1,6 @@
 """The browser table on a free port, and a client that speaks to it as its page does."""
 
 import json
-import socket
 import threading
 from contextlib import closing, contextmanager
 
@@ -10,6 +9,7 @@ import httpx
 from support.games import scenario
 from support.server import DONE, Raw, chunk
 from willbound.agent import library
+from willbound.agent.cli.serve import listening
 from willbound.agent.table import Table
 from willbound.agent.web.app import server_for
 from willbound.agent.web.narration import Narration
@@ -55,7 +55,7 @@ class Served(httpx.Client):
 
 @contextmanager
 def served(choice):
-    with socket.create_server(("127.0.0.1", 0)) as port, closing(Narration(choice)) as narration:
+    with listening(0) as port, closing(Narration(choice)) as narration:
         server = server_for(narration)
         thread = threading.Thread(target=server.run, args=[[port]], daemon=True)
         thread.start()

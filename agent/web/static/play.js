@@ -54,7 +54,8 @@ class PlayPage {
     const guarded = (action) => this.#guarded(action);
     this.composer = new Composer(game, guarded, (text) => this.#send(text), this.#problem, tools);
     const below = [this.#waiting, this.#asides, this.#glance, this.#choices, this.composer.node];
-    this.#leaf = el("div.leaf.playing", {}, this.#title, this.#story.node, below);
+    const skip = button(".skip", "Skip to typing", () => this.composer.line.focus());
+    this.#leaf = el("div.leaf.playing", {}, skip, this.#title, this.#story.node, below);
     this.node = el("div.spread", {}, this.#leaf, this.#side);
   }
 

@@ -1,12 +1,16 @@
+import json
 import re
 import threading
 
 from playwright.sync_api import expect
 
 from support.games import ADAM, LILLITH, WREN, scenario
+from support.outlines import outline, person
 from support.served import held, saved
 from support.server import call, error, in_order, serve
 from willbound.agent import library
+from willbound.agent.outline import kit_for
+from willbound.rules.ruleset import ruleset_named
 from willbound.transcripts.game import Game
 from willbound.transcripts.verify import verify
 
@@ -218,3 +222,21 @@ def test_markup_is_shown_as_text_in_every_view(page, serving):
     page.get_by_role("link", name="Desk").click()
     press(page, "I am the GM")
     shows_it(".log", ".side")
+
+
+def test_a_model_drafts_a_tale_round_a_new_sorcerer(page, serving, home):
+    tale = outline(rival=person("Abbot Crane", power=next(iter(kit_for("imposition").powers))))
+    with serve(in_order(json.dumps(tale))) as model:
+        page.goto(f"{serving(base_url=model.url, model='scripted', context=8192).url}#/hero")
+        page.get_by_label("Name", exact=True).fill("Zoë")
+        page.get_by_role("radio", name=re.compile("^Imposition")).check()
+        for pick in ruleset_named("imposition").picks:
+            for box in page.locator(f"[name={pick.key}]").all()[: pick.count]:
+                box.check()
+        page.get_by_role("radio", name=re.compile("^A new tale")).check()
+        page.get_by_label("The premise").fill("A bell under the sea")
+        press(page, "Begin")
+        expect(page.locator("code")).to_have_text(str(home / "scenarios" / "the-drowned-bell.toml"))
+        assert "A bell under the sea" in str(model.requests[0])
+    page.get_by_role("link", name="Begin the tale").click()
+    expect(page.locator(".side")).to_contain_text("knows Agree, Befriend, Bestill")
