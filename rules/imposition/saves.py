@@ -80,7 +80,7 @@ class Save(Command):
             question = f"And how will {actor} act if it holds?"
             otherwise = otherwise or play.ask(actor, question, (), (OBEY,))
         wish, otherwise = wish or RESIST, otherwise or OBEY
-        text = f"{actor}'s wish: “{wish}”. If {name} holds: “{otherwise}”"
+        text = f"{actor}'s wish: “{wish}”; if {name} holds: “{otherwise}”"
         play.emit("statements", text, actor=actor)
         won, _ = self._trial(play).roll(play, f"save against {spell.spell}")
         if won:
