@@ -97,7 +97,7 @@ def move_lines(menu: Sequence[Move], nearby: Sequence[Challenge]) -> Iterator[st
 
 
 def result_line(event: Event, view: View) -> str:
-    story = event.story and f"Tell this, in your own words: {' '.join(event.story.split())}"
+    story = event.story and f"Tell this: {' '.join(event.story.split())}"
     told = event.line if event.is_table_talk else event.outcome
     line = story if event.is_prose and story else f"{told}. {story}".removesuffix(". ")
     return "SECRET " * (not view.knows(event.known_to)) + line
@@ -109,7 +109,7 @@ def story_so_far(game: Game, view: View, turns: int, tokens: int) -> tuple[list[
     first = turns
     for turn in reversed(game.turns[max(turns - MOST_LOOKED_BACK, 0) : turns]):
         prose = turn.prose if turn.number else game.scenario.opening
-        said = f"({turn.line.who}: {turn.line.text}) " if turn.line else ""
+        said = f"({turn.line.who}: {turn.line.text}) " if turn.line and not turn.is_answer else ""
         if prose:
             longer = [said + " ".join(prose.split()), *recent]
             if recent and (len(recent) == MOST_RECENT or fit(longer, tokens // 2) != longer):

@@ -150,7 +150,8 @@ class Conversation:
         said = [] if follows else [f"{line.who}: {line.text}" for line in prompt.said]
         values["said"] = take(reversed(said), 0.25)[::-1]
         known = panel(game.scenario, game.state, view)
-        state = [] if follows else take(briefing.state_lines(now, known), 0.15, 400)
+        arrived = telling and any(event.kind == "move" for event in telling.events)
+        state = [] if follows and not arrived else take(briefing.state_lines(now, known), 0.15, 400)
         values["state"] = ["as before."] if state and state == self._state else state
         self._state = state or self._state
         fresh = len(self.messages) == 1
@@ -170,7 +171,7 @@ class Conversation:
         values["notes"] = self._note(take(self._notes(now, mentioned), 0.2, 500))
         nearby = challenges_nearby(game.scenario, game.state)
         moves = [] if telling or follows else list(briefing.move_lines(prompt.menu, nearby))
-        values["moves"] = take(moves, 0.1) if moves != self._moves else []
+        values["moves"] = ["as before."] if moves and moves == self._moves else take(moves, 0.1)
         self._moves = moves or self._moves
         return render("turn", **values)
 
@@ -190,7 +191,10 @@ class Conversation:
         names = set(terms(proper)) & set(terms(text)) - own
         # What there is on a name has been sent once; after that only a closer match is news.
         found = self._recall.search(text, names - self._recalled, own)
-        self._recalled |= names if _ASKING.search(text) else set[str]()
+        if _ASKING.search(text):
+            self._recalled |= names
+        else:
+            found = [memory for memory in found if names & set(terms(memory.text))]
         lines = dict.fromkeys(f"- {memory.text}" for memory in found)
         return [line for line in lines if line not in self._sent]
 

@@ -15,7 +15,8 @@ def estimate(text: str) -> int:
 def clip(text: str, tokens: int) -> str:
     while text and (size := estimate(text)) > max(tokens, 0):
         kept = int(len(text) * 0.95 * (tokens - 3) / size)
-        text = f"{text[:kept]}…" if kept > 0 else ""
+        whole_words = text[:kept].rpartition(" ")[0] or text[:kept]
+        text = f"{whole_words}…" if kept > 0 else ""
     return text
 
 

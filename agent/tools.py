@@ -94,7 +94,7 @@ def choice_schema(
             options: Sequence[str] = ()
             if command.only_from_menu and name in schema["required"]:
                 options = list(dict.fromkeys(args[name] for args in listed))
-            elif _names_characters(command, name):
+            elif names_characters(command, name):
                 others = [other for other in names if other != turn]
                 options = [turn] if turn and name == "actor" else others
             fields[name] = _narrowed(field, options)
@@ -130,7 +130,7 @@ def _narrowed(field: Schema, options: Sequence[str]) -> Schema:
 
 
 @cache
-def _names_characters(command: type[Command], name: str) -> bool:
+def names_characters(command: type[Command], name: str) -> bool:
     def marked(part: Any) -> bool:
         return part is NAMES_A_CHARACTER or any(map(marked, get_args(part)))
 

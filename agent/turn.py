@@ -187,7 +187,7 @@ class Turns:
         replacing, fault = bool(turn.prose), ""
         if self.narrator and (model := self._table.model):
             covered = self._game.turns[telling.first : telling.last + 1]
-            said = [one.line for one in covered if one.line and not _is_answer(one)]
+            said = [one.line for one in covered if one.line and not one.is_answer]
             try:
                 for text in self.narrator.narrate(Prompt(said, telling=telling)):
                     if text is None:
@@ -233,10 +233,6 @@ class Turns:
         if replacing:
             yield Rewound("Told again, with the same dice:")
         yield Told(text)
-
-
-def _is_answer(turn: Turn) -> bool:
-    return any(event.kind == "answer" for event in turn.events)
 
 
 def _wants_telling(turn: Turn) -> bool:

@@ -94,7 +94,7 @@ def _run(play: Play, call: Call, source: Source) -> bool:
     play.perform(call, source)
     _settle(play)
     return play.rules.turn(play.state) != turn or any(
-        event.rolls or event.kind in ("question", "happening", "ending", "pass")
+        event.rolls or event.kind in ("question", "happening", "ending", "pass", "halt")
         for event in play.events[first:]
     )
 

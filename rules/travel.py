@@ -115,7 +115,8 @@ class SetScene(Command):
             relocate(play, moving, stop)
             if minutes:
                 advance(play, minutes, quiet=True)
-            if due_event(play.scenario, play.state):
+            if stop != place and due_event(play.scenario, play.state):
+                play.emit("halt", f"The journey to {place} is interrupted", actor=lead)
                 return
 
     def label(self, play: Play) -> str:

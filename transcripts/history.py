@@ -38,6 +38,10 @@ class Turn:
     def events(self) -> tuple[Event, ...]:
         return self.step.events if self.step else ()
 
+    @property
+    def is_answer(self) -> bool:
+        return any(event.kind == "answer" for event in self.events)
+
 
 @dataclass
 class History:

@@ -57,7 +57,7 @@ def _form(command: type[Command]) -> shown.Json:
     fields: list[dict[str, Any]] = [
         field
         | {"name": name, "required": name in schema["required"]}
-        | {"is_character": tools._names_characters(command, name)}  # pyright: ignore[reportPrivateUsage]
+        | {"is_character": tools.names_characters(command, name)}
         for name, field in schema["properties"].items()
     ]
     return {"tool": command.tool, "about": tools.description(command), "fields": fields}
