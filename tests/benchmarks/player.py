@@ -83,9 +83,13 @@ class Player:
         return next((one for one in wishes if self._is_legal(one.calls)), None) or self._said()
 
     def pick(self, number):
+        """A move from the menu or, when a roll is due and it has none, a slash command's check."""
         menu = [move for move in self.table.menu() if move.call.tool not in ("concede", "truce")]
         quiet = "talk" if self.company and self.chance.random() < 0.8 else "set_scene"
         fitting = [move for move in menu if (move.odds if number % 2 else move.call.tool == quiet)]
+        if number % 2 and not fitting:
+            alone = [one.calls for one in self._rolls(spells=False) if len(one.calls) == 1]
+            fitting = [self.table.appraise(calls[0]) for calls in alone if self._is_legal(calls)]
         ways = [move for move in menu if move.call.tool == "set_scene"]
         return self.chance.choice(fitting or ways or menu or self.table.all_moves(look=True))
 

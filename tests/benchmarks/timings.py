@@ -181,6 +181,7 @@ def main():
     for name in list(os.environ):
         if name.startswith(("WILLBOUND_", "OPENAI_")) or name.endswith("_API_KEY"):
             del os.environ[name]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy is compiled.
     with tempfile.TemporaryDirectory() as home:
         os.environ["WILLBOUND_HOME"] = home
         bench, seconds, others = Bench(options), {}, {}

@@ -1,0 +1,42 @@
+"""What a turn costs, in counts alone. tests/benchmarks/cost.py has the method."""
+
+from dataclasses import asdict
+from itertools import takewhile
+from operator import eq
+
+import pytest
+from benchmarks.baseline import replayed
+from benchmarks.cost import GAMES, Prefixes, cost_of, goals_for
+from benchmarks.exchanges import CUE, laid_out, parts, play
+
+from support.small_model import tokenizer
+
+
+@pytest.mark.parametrize("mode", ["native", "schema"])
+@pytest.mark.parametrize(("scenario", "style"), GAMES)
+def test_sixty_turns_meet_the_four_goals(scenario, style, mode):
+    _, played = play(scenario, style, mode, 8192, 60, "1")
+    assert style == "picks" or sum(turn.rolled for turn in played) >= 30
+    cost, goals = asdict(cost_of(played)), asdict(goals_for(style))
+    assert {name: cost[name] for name in goals if cost[name] > goals[name]} == {}
+
+
+def test_cached_is_the_longest_prefix_shared_with_any_earlier_request():
+    _, played = play("glasshouse", "story", "schema", 4096, 12, "1")
+    requests = [exchange.request for turn in played for exchange in turn.exchanges]
+    prefixes, earlier = Prefixes(), [[]]
+    for request in [*requests, requests[3]]:
+        whole = list(tokenizer().encode("".join(map(laid_out, parts(request))) + CUE).ids)
+        shared = max(sum(takewhile(bool, map(eq, whole, one))) for one in earlier)
+        assert prefixes.add(request) == (len(whole), shared)
+        earlier.append(whole)
+
+
+def test_the_baseline_makes_a_request_for_each_fighters_move_and_one_for_the_prose():
+    game, played = play("glasshouse", "fight", "native", 8192, 2, "1")
+    talk, attack = replayed(game, played)
+    moves = game.turns[attack.steps[0]].step.calls
+    assert {call.source for call in moves} == {"model", "policy"}
+    assert len(attack.exchanges) == len(moves) + 1
+    assert attack.exchanges[-1].answer == game.turns[-1].prose
+    assert not any('"talk"' in exchange.answer for exchange in talk.exchanges)
