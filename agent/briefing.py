@@ -16,38 +16,46 @@ from .tokens import clip, fit
 
 MOST_LOOKED_BACK = 300
 MOST_RECENT = 3
+MOST_BLOWS = 10
 MOST_NEARBY = 6
 
 
-def state_lines(panel: Panel, known: Panel | None = None) -> Iterator[str]:
-    """`known` is the same panel as the players see it, to mark what they don't."""
+def state_parts(panel: Panel, known: Panel | None = None) -> dict[str, str]:
+    """Each line by its subject. `known` is the players' panel, to mark what they don't see."""
     public = {
         (one.name, note) for one in (known or panel).people for note in one.standing + one.holdings
     }
-    here = [one for one in panel.people if one.place == panel.place]
-    names = listed((one.name + " (player)" * one.player for one in here), most=15)
-    turn = f" Combat: {panel.turn} to act." if panel.turn else ""
-    yield f"{panel.place}, {panel.time}. Here: {names or 'nobody'}.{turn}"
-    if panel.meters:
-        yield "; ".join(
+    here = [one.name + " (player)" * one.player for one in panel.people if one.place == panel.place]
+    more = [f"{panel.unlisted} more"] * bool(panel.unlisted)
+    parts = {
+        "scene": f"{panel.place}, {panel.time}.",
+        "here": f"Here: {listed(here + more, most=16) or 'nobody'}.",
+        "combat": f"Combat: {panel.turn} to act." if panel.turn else "No combat.",
+        "tracks": "; ".join(
             f"{m.actor} on {m.target} {m.label} {m.filled}/{TRACK_LENGTH}" for m in panel.meters
-        )
+        ),
+    }
     for one in sorted(panel.people, key=lambda one: not one.player):
         if notes := one.standing + one.holdings:
             marked = ("SECRET " * ((one.name, note) not in public) + note for note in notes)
-            yield f"{one.name}: {'; '.join(marked)}"
+            parts[one.name] = f"{one.name}: {'; '.join(marked)}"
     if panel.deadlines:
-        yield f"Due: {panel.deadlines[0]}"
+        parts["due"] = f"Due: {panel.deadlines[0]}"
+    return {subject: line for subject, line in parts.items() if line}
 
 
-def card(scenario: Scenario, person: Person, place: str) -> str:
-    member = scenario.member(person.name)
+def state_lines(panel: Panel) -> list[str]:
+    return list(state_parts(panel).values())
+
+
+def card(scenario: Scenario, person: Person, panel: Panel) -> str:
+    member, in_state = scenario.member(person.name), person in panel.people
     parts = [
         f"{person.name} ({person.sheet})." if person.sheet else f"{person.name}.",
         person.about,
         member and member.want and f"Wants: {member.want}",
         member and member.secret and f"SECRET: {member.secret}",
-        person.place != place and f"Now at {person.place}.",
+        not in_state and f"Now {'; '.join((f'at {person.place}', *person.standing))}.",
     ]
     return " ".join(part for part in parts if isinstance(part, str) and part)
 
@@ -103,6 +111,13 @@ def result_line(event: Event, view: View) -> str:
     return "SECRET " * (not view.knows(event.known_to)) + line
 
 
+def result_lines(events: Sequence[Event], view: View) -> list[str]:
+    """A fight that the engine plays out is given by its first blows and its turning points."""
+    blows = [number for number, event in enumerate(events) if event.track is not None]
+    skipped = set(blows[MOST_BLOWS:])
+    return [result_line(event, view) for n, event in enumerate(events) if n not in skipped]
+
+
 def story_so_far(game: Game, view: View, turns: int, tokens: int) -> tuple[list[str], int]:
     """The lines, and the first turn that they give in full."""
     recent: list[str] = []
@@ -112,10 +127,10 @@ def story_so_far(game: Game, view: View, turns: int, tokens: int) -> tuple[list[
         said = f"({turn.line.who}: {turn.line.text}) " if turn.line and not turn.is_answer else ""
         if prose:
             longer = [said + " ".join(prose.split()), *recent]
-            if recent and (len(recent) == MOST_RECENT or fit(longer, tokens // 2) != longer):
+            if recent and (len(recent) == MOST_RECENT or fit(longer, tokens * 3 // 5) != longer):
                 break
             recent, first = longer, turn.number
-    whole, recent = recent, fit(recent, tokens // 2)
+    whole, recent = recent, fit(recent, tokens * 3 // 5)
     first += whole != recent
     facts = (event for number, event in reversed(game.history.facts) if number < turns)
     deeds = (
@@ -125,12 +140,13 @@ def story_so_far(game: Game, view: View, turns: int, tokens: int) -> tuple[list[
         if event.lasting
     )
     chronicle = [
-        *reversed(fit((_entry(event, view) for event in islice(facts, 40)), tokens // 4)),
-        *reversed(fit((_entry(event, view) for event in islice(deeds, 40)), tokens // 4)),
+        *reversed(fit((_entry(event, view) for event in islice(facts, 40)), tokens // 5)),
+        *reversed(fit((_entry(event, view) for event in islice(deeds, 40)), tokens // 5)),
     ]
     return chronicle + recent, first
 
 
 def _entry(event: Event, view: View) -> str:
     text = clip(" ".join(event.story.split()), 45) if event.is_prose else event.text
+    text = event.line if event.is_table_talk else text
     return f"- {'SECRET ' * (not view.knows(event.known_to))}{text}"

@@ -101,7 +101,7 @@ def from_game(game: Game, to: str | None) -> Material:
         turn=len(game.turns),
         events=events,
         results=[briefing.result_line(event, view) for event in events if _settles(event)],
-        state=list(briefing.state_lines(now)),
+        state=briefing.state_lines(now),
         meters=now.meters,
         setting=_setting(scenario, place, ((p.name, f"{p.about} {p.sheet}") for p in cast)),
         memories=[*_memories(game, view, current.first), *([began] if told else [])],

@@ -163,7 +163,7 @@ def _result(table: Table, turn: Turn) -> str:
 def _standing(table: Table) -> dict[str, Any]:
     panel = table.panel()
     return {
-        "state": list(briefing.state_lines(panel)),
+        "state": briefing.state_lines(panel),
         "moves": list(_moves(table))[:MOST_MOVES],
         "question": panel.question,
         "ending": panel.ending,

@@ -12,7 +12,8 @@ from ..rules.text import printable
 from ..transcripts.game import Game
 from ..transcripts.records import Note, Record, Usage
 from . import tools
-from .conversation import Conversation, Prompt
+from .composer import Prompt
+from .conversation import Conversation
 from .guard import guard_for
 from .models.protocol import Done, Model, ModelError, Request, Text, Tokens
 from .reasoning import Thoughts

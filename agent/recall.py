@@ -5,8 +5,9 @@ import re
 import sqlite3
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import nlargest
 
 from ..rules.text import fold
@@ -27,12 +28,15 @@ EARLIEST, LATEST = 40, 12
 MOST_UNIT = 400
 RARE = 3
 
+_WORD = re.compile(r"\w+")
+_CLAIM = re.compile(r"[\"“]|\b(?:tell|say|promise|swear|explain|admit|confess)\b", re.I)
 _SENTENCE = re.compile(r"(?<=[.!?…])\s+|(?<=[.!?…][\"”’])\s+(?=[A-Z\"“])|\n+")
 _FOLLOWS_ON = re.compile(r"[\"“]|(?:He|She|They|It|His|Her|Their|Its)\b")
 
 
-def terms(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(re.findall(r"\w+", fold(text))) if word not in COMMON]
+@lru_cache(maxsize=8192)
+def terms(text: str) -> tuple[str, ...]:
+    return tuple(w for w in dict.fromkeys(_WORD.findall(fold(text))) if w not in COMMON)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +51,7 @@ def _memories(turn: Turn) -> Iterator[Memory]:
     for event in turn.events:
         if event.kind in ("fact", "correction"):
             yield Memory(turn.number, ("" if event.known_to is None else "SECRET ") + event.line, 2)
-    if turn.line and not turn.line.text.endswith("?") and len(turn.line.text) > 60:
+    if turn.line and "?" not in turn.line.text and _CLAIM.search(turn.line.text):
         yield Memory(turn.number, f"{turn.line.who}'s words: {turn.line.text[:MOST_UNIT]}", 0.6)
     unit = ""
     for sentence in _SENTENCE.split(turn.prose):
@@ -139,5 +143,5 @@ class Recall:
         return sorted({row for (row,) in found})
 
 
-def _all_of(words: list[str]) -> str:
+def _all_of(words: Sequence[str]) -> str:
     return " AND ".join(f'text:"{word}"' for word in words)

@@ -77,8 +77,8 @@ class Table:
         self._turns = self._turns or Turns(self)
         return self._turns
 
-    def panel(self) -> Panel:
-        return panel(self.game.scenario, self.game.state, self.view)
+    def panel(self, most: int | None = None) -> Panel:
+        return panel(self.game.scenario, self.game.state, self.view, most)
 
     def summary(self) -> dict[str, Any]:
         history, view = self.game.history, self.view

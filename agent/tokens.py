@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable
 
 # Each match counts as a token. It errs high, most of all on names, digits and other scripts.
-_PIECE = re.compile(r"[A-Z][a-z]?|[a-z]{1,6}|[\"'(\[{:,]{2}|[^ ]| (?=[ \d])")
+_PIECE = re.compile(
+    r"(?:The[ny]?|There|This|You|Your|She|His|Her|And|But|When|What)\b"
+    r"|[A-Z][a-z]?|[a-z]{1,6}|[\"'(\[\]{}:,]{2}|[^ ]| (?=[ \d])"
+)
 
 
 def estimate(text: str) -> int:

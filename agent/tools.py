@@ -8,6 +8,7 @@ from typing import Any, cast, get_args
 from pydantic_core import from_json
 
 from ..rules.command import Call, Command, Source
+from ..rules.common import Talk
 from ..rules.errors import Refusal
 from ..rules.fields import NAMES_A_CHARACTER
 from ..rules.ruleset import Ruleset
@@ -28,9 +29,14 @@ def description(command: type[Command]) -> str:
 
 
 @cache
+def _whole(command: type[Command]) -> Schema:
+    return command.model_json_schema()
+
+
+@cache
 def parameters(command: type[Command], source: Source = "model") -> Schema:
     """Flat and small: no references, no nulls, and no bounds that the rules will check anyway."""
-    full = command.model_json_schema()
+    full = _whole(command)
     names = command.arguments(source)
     return {
         "type": "object",
@@ -94,10 +100,10 @@ def choice_schema(
             options: Sequence[str] = ()
             if command.only_from_menu and name in schema["required"]:
                 options = list(dict.fromkeys(args[name] for args in listed))
-            elif names_characters(command, name):
+            elif names_characters(command, name) or (command, name) == (Talk, "to"):
                 others = [other for other in names if other != turn]
                 options = [turn] if turn and name == "actor" else others
-            fields[name] = _narrowed(field, options)
+            fields[name] = _narrowed(field, options, _longest(command, name))
         for chosen in [(one,) for one in command.one_of] or [()]:
             kept = {k: v for k, v in fields.items() if k in chosen or k not in command.one_of}
             calls.append(_closed(kept, ["tool", *schema["required"], *chosen]))
@@ -119,14 +125,19 @@ def _closed(fields: Schema, required: list[str]) -> Schema:
     }
 
 
-def _narrowed(field: Schema, options: Sequence[str]) -> Schema:
+def _longest(command: type[Command], name: str) -> int:
+    field = _whole(command)["properties"][name]
+    return min((field.get("anyOf", [{}])[0] | field).get("maxLength", MOST_TEXT), MOST_TEXT)
+
+
+def _narrowed(field: Schema, options: Sequence[str], longest: int) -> Schema:
     field = {key: value for key, value in field.items() if key != "description"}
     if "items" in field:
-        return field | {"items": _narrowed(field["items"], options), "maxItems": 10}
+        return field | {"items": _narrowed(field["items"], options, longest), "maxItems": 10}
     if options:
         return field | {"enum": list(options)}
     free_text = field.get("type") == "string" and "enum" not in field
-    return field | {"maxLength": MOST_TEXT} if free_text else field
+    return field | {"maxLength": longest} if free_text else field
 
 
 @cache

@@ -18,7 +18,7 @@ from ..rules.views import GM
 from ..transcripts.history import Turn
 from ..transcripts.records import Discard, Line, Note, Prose, Record
 from . import builtin, phrases
-from .conversation import Prompt, Telling
+from .composer import Prompt, Telling
 from .models.protocol import ModelError
 from .narrator import Narrator
 from .updates import Notice, Rewound, Rolled, Said, Told, Update, Updates

@@ -40,7 +40,7 @@ class Character(Entry):
 
 
 def players(state: State) -> tuple[str, ...]:
-    return tuple(one.name for one in state.all(Character) if one.player)
+    return state.derived(players, lambda: tuple(c.name for c in state.all(Character) if c.player))
 
 
 def is_player(state: State, name: str) -> bool:

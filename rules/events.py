@@ -72,8 +72,9 @@ class Event(Frozen):
     @property
     def outcome(self) -> str:
         """The same with no dice in it, for a narrator."""
-        verdict = self.verdict or ("succeeds" if self.won and self.working else "")
-        return self._with(verdict, "" if self.track is None else f"{self.track}/{TRACK_LENGTH}")
+        if self.won and self.track is not None:
+            return self._with(f"{self.track}/{TRACK_LENGTH}")
+        return self._with(self.verdict or ("succeeds" if self.won and self.working else ""))
 
     def _with(self, *parts: str) -> str:
         return f"{self.text}: {', '.join(filter(None, parts))}" if any(parts) else self.text

@@ -36,6 +36,7 @@ class Panel:
     turn: str | None
     people: tuple[Person, ...]
     """Those in the scene, in initiative order when there is one, and then any other players."""
+    unlisted: int
     meters: tuple[Meter, ...]
     deadlines: tuple[str, ...]
     question: Question | None
@@ -54,9 +55,16 @@ def person(scenario: Scenario, seen: State, name: str) -> Person:
     )
 
 
-def panel(scenario: Scenario, state: State, view: View) -> Panel:
+def panel(scenario: Scenario, state: State, view: View, most: int | None = None) -> Panel:
+    """In a crowd, `most` keeps to the players, the fighters and that many of the latest met."""
+    return state.derived((panel, view, most), lambda: _panel(scenario, state, view, most))
+
+
+def _panel(scenario: Scenario, state: State, view: View, most: int | None) -> Panel:
     seen, rules = view.state(state), scenario.rules
-    names = dict.fromkeys((*rules.order(seen), *present(seen, here(seen)), *players(seen)))
+    crowd = present(seen, here(seen))
+    kept = crowd if most is None else crowd[max(len(crowd) - most, 0) :]
+    names = dict.fromkeys((*rules.order(seen), *kept, *players(seen)))
     due = sorted(
         {
             (deadline.minute, deadline.text)
@@ -73,6 +81,7 @@ def panel(scenario: Scenario, state: State, view: View) -> Panel:
         time=time_text(scenario, now(seen)),
         turn=rules.turn(seen),
         people=tuple(person(scenario, seen, name) for name in names),
+        unlisted=len(set(crowd) - names.keys()),
         meters=tuple(rules.meters(seen)),
         deadlines=tuple(f"{text} in {span(minute - now(seen))}" for minute, text in due),
         question=seen.get(Question),

@@ -1,6 +1,6 @@
 """The state of a game: tables of small immutable entries, changed only by applying events."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self, TypeVar, cast
@@ -33,12 +33,20 @@ class Entry(Frozen):
         return self.model_dump(mode="json", exclude={"known_to"})
 
 
+T = TypeVar("T")
 E = TypeVar("E", bound=Entry)
 
 
 @dataclass(frozen=True)
 class State:
     tables: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict[str, dict[str, Entry]])
+    _derived: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any], compare=False)
+
+    def derived(self, key: Hashable, work: Callable[[], T]) -> T:
+        """A state never changes, so what is worked out from it needs working out only once."""
+        if key not in self._derived:
+            self._derived[key] = work()
+        return self._derived[key]
 
     def get(self, kind: type[E], *key: str) -> E | None:
         table = self.tables.get(kind.table)

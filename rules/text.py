@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 # Control characters, bidirectional overrides and lone surrogates. Tab and newline are text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,6 +33,7 @@ def one_line(text: str) -> str:
     return printable(unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").split())))
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The text without letter case, accents or stray spaces, for comparing."""
     if not text.isascii():

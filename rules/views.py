@@ -27,9 +27,14 @@ class View:
         return bool(self.names) and all(name in known_to for name in self.names)
 
     def state(self, state: State) -> State:
+        return state if self.names is None else state.derived(self, lambda: self._filtered(state))
+
+    def _filtered(self, state: State) -> State:
         return State(
             {
-                name: {key: entry for key, entry in table.items() if self.knows(entry.known_to)}
+                name: {
+                    k: e for k, e in table.items() if e.known_to is None or self.knows(e.known_to)
+                }
                 for name, table in state.tables.items()
             }
         )

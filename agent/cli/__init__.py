@@ -1,11 +1,16 @@
 """The command line. It only wires things up."""
 
+import gc
 import os
 import sys
 from io import TextIOWrapper
 
 
 def main() -> None:
+    # A game is many small objects that all stay alive, so frequent collection only costs time.
+    gc.set_threshold(200_000)
+    # Looking for pydantic's plugins reads every installed package, and they would see the game.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from ...rules.errors import WillboundError
     from ...rules.text import printable
     from .app import app_for
@@ -22,3 +27,5 @@ def main() -> None:
         where = f" ({error.filename})" if error.filename else ""
         print(printable(f"{error.strerror or error}{where}."), file=sys.stderr)
         os._exit(1)  # Output that can't be written would fail again, loudly, at exit.
+    finally:
+        gc.freeze()  # Spares the collection at exit.

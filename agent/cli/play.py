@@ -119,7 +119,7 @@ class _Session:
 
     def _prompt(self) -> None:
         table, screen = self._table, self._screen
-        panel, self._drawn = table.panel(), table.menu()
+        panel, self._drawn = table.panel(most=0), table.menu()
         screen.status(panel, table.model.label if table.model else builtin.LABEL)
         if panel.question:
             screen.block(panel.question.text, "bold")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -24,6 +25,7 @@ class Screen:
     def __init__(self) -> None:
         colours = None if os.environ.get("NO_COLOR") else "auto"
         self.console = Console(markup=False, highlight=False, emoji=False, color_system=colours)
+        self._is_terminal = self.console.is_terminal
         self._column = 0
         """How far along its line the streamed prose is, or 0 when none is open."""
         self._gap = False
@@ -35,7 +37,7 @@ class Screen:
 
     def wait(self) -> None:
         """Spin until something is next drawn."""
-        if self.console.is_terminal and not self._spinner and not self._column:
+        if self._is_terminal and not self._spinner and not self._column:
             self._spinner = self.console.status(Text("Ctrl-C stops the reply", style="dim"))
             self._spinner.start()
 
@@ -43,7 +45,7 @@ class Screen:
         """Stop the spinner, and end a line of prose."""
         self._stop_spinner()
         if self._column:
-            self.console.print()
+            self._write("\n")
             self._column = 0
 
     def show(self, update: Update, *, echo: bool = False) -> None:
@@ -91,9 +93,10 @@ class Screen:
         if not self._column:
             self._open()
         out: list[str] = []
+        width = self.width if self._is_terminal else inf
         for space, word in re.findall(r"(\s*)(\S+)", printable(text)):
             size = cell_len(word)
-            if self._column and ("\n" in space or self._wraps(size)):
+            if self._column and ("\n" in space or self._column + 1 + size > width):
                 out.append("\n\n" if space.count("\n") > 1 else "\n")
                 self._column = 0
             elif self._column and space:
@@ -101,7 +104,7 @@ class Screen:
                 self._column += 1
             out.append(word)
             self._column += size or 1
-        self.console.out("".join(out), end="")
+        self._write("".join(out))
 
     def status(self, panel: Panel, narrator: str) -> None:
         own = [
@@ -136,9 +139,6 @@ class Screen:
             entries = left
         self._lines(entries, hang=3)
 
-    def _wraps(self, size: int) -> bool:
-        return self.console.is_terminal and self._column + 1 + size > self.width
-
     def _stop_spinner(self) -> None:
         if self._spinner:
             self._spinner.stop()
@@ -148,7 +148,7 @@ class Screen:
         """Begin a block, a blank line below the last."""
         self.settle()
         if self._gap:
-            self.console.print()
+            self._write("\n")
         self._gap = True
 
     def _lines(self, lines: Iterable[Text], margin: int = 0, hang: int = 2) -> None:
@@ -156,13 +156,19 @@ class Screen:
         out: list[Text] = []
         for line in lines:
             parts = [line]
-            if self.console.is_terminal and margin + line.cell_len > self.width:
+            if self._is_terminal and margin + line.cell_len > self.width:
                 parts = list(line.wrap(self.console, self.width - margin - hang))
             for number, part in enumerate(parts):
                 part.rstrip()
                 out.append(Text(" " * (margin + hang * bool(number))) + part)
-        if out:
+        if self._is_terminal and out:
             self.console.print(Text("\n").join(out), soft_wrap=True)
+        else:
+            self._write("".join(f"{line.plain}\n" for line in out))
+
+    def _write(self, text: str) -> None:
+        """Text with no style has no need of rich, which would be most of a long replay's time."""
+        print(text, end="", file=self.console.file, flush=True)
 
 
 def _roll_line(event: Event) -> Text:

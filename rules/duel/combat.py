@@ -14,7 +14,7 @@ from ..scene import now
 from ..state import Entry, State
 from ..text import listed
 from .bonds import masters, need_able, need_free_to_oppose
-from .entries import Combat, Fighter, Inside, Out, Subdued, Suggestion, Track
+from .entries import Bond, Combat, Fighter, Inside, Out, Subdued, Suggestion, Track
 from .rolls import roller, working
 
 SUBDUED_MINUTES = HOUR
@@ -72,15 +72,21 @@ def sides(state: State, attackers: Sequence[str], defenders: Sequence[str]) -> d
         {state.need(Character, name).side for name in names if not masters(state, name)} - {""}
         for names in (attackers, defenders)
     ]
-    able = [n for n in present(state, place_of(state, attackers[0])) if not state.get(Subdued, n)]
-    for name in able:
-        loyal = [state.need(Character, name).side in own for own in allegiances]
-        if name not in side and not masters(state, name) and sum(loyal) == 1:
-            side[name] = loyal.index(True)
-    for name in able:
-        fighting = [master for master in masters(state, name) if master in side]
-        if name not in side and fighting:
-            side[name] = side[fighting[-1]]
+    place, bound = place_of(state, attackers[0]), {bond.thrall for bond in state.all(Bond)}
+    # Only those with a side or a master can be drawn in, and a crowd has few of them.
+    able = [
+        one
+        for one in state.all(Character)
+        if (one.side or one.name in bound) and one.place == place
+        if one.name not in side and not state.get(Subdued, one.name)
+    ]
+    for one in able:
+        loyal = [one.side in own for own in allegiances]
+        if one.name not in bound and sum(loyal) == 1:
+            side[one.name] = loyal.index(True)
+    for one in able:
+        if fighting := [master for master in masters(state, one.name) if master in side]:
+            side[one.name] = side[fighting[-1]]
     _need_loyalty(state, side)
     return side
 

@@ -86,7 +86,7 @@ class Terminal:
 
     def until(self, text):
         while (found := self.seen.find(text.encode(), self._from)) < 0:
-            assert select.select([self.fd], [], [], 60)[0], self.seen.decode()
+            assert select.select([self.fd], [], [], 60)[0], self.seen[-1000:]
             self.seen += os.read(self.fd, 4096)
         self._from = found + len(text.encode())
 
@@ -112,7 +112,7 @@ def test_ctrl_c_stops_the_reply_and_keeps_the_game(tmp_path, terminal):
         model = ["--base-url", server.url, "--model", "m", "--context", "8192"]
         tty = terminal("play", "g", "--scenario", scenario_file(tmp_path, scenario_data()), *model)
         tty.type("I wheedle\r")
-        tty.until("like water.")
+        tty.until("And on.")
         tty.process.send_signal(signal.SIGINT)
         tty.until("Stopped")
         tty.type("/qu\r")
