@@ -99,11 +99,9 @@ def _reply(table: Table, tool: str, args: dict[str, Any]) -> str:
         return _look(table)
     if tool == _KEEP.name:
         return _keep(table, args.get("text"))
-    panel = table.panel()
-    if panel.turn and not panel.question and panel.turn not in players(table.game.state):
-        # `act` plays no policy, so it can leave a fight waiting on the GM's side.
-        first = _result(table, table.act(None, policy=True))
-        return f"Your call was not made, as {panel.turn} had to act first.\n\n{first}"
+    if table.waits_for_policy:
+        name, first = table.speaker, _result(table, table.act(None, policy=True))
+        return f"Your call was not made, as {name} had to act first.\n\n{first}"
     call = Call(tool=tool, args=args)
     _need_possible_in_view(table, call)
     return _result(table, table.act(call, "mcp", policy=True))

@@ -3,6 +3,7 @@
 import math
 import re
 import sqlite3
+import threading
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -76,12 +77,20 @@ class Recall:
         self._index.execute(
             "create virtual table memory using fts5(text, kind, tokenize='porter unicode61')"
         )
+        # A long game takes seconds to index, so that is begun while the player is reading.
+        self._first = threading.Thread(target=self._cover, args=[len(history.turns)], daemon=True)
+        self._first.start()
 
     def cover(self, turns: int) -> None:
-        """Hold just the first `turns` turns, as they stand now."""
+        """Hold just the first `turns` turns, as they stand now. Call it before any search."""
+        self._first.join()
+        self._cover(turns)
+
+    def _cover(self, turns: int) -> None:
         discarded = [one.turn for one in self._history.discards[self._discards :]]
         self._discards = len(self._history.discards)
-        sound = min([turns, self._turns, *discarded])
+        # The last turn that was indexed may have had more of its passage since.
+        sound = min([turns, max(self._turns - 1, 0), *discarded])
         first = bisect_left(self._memories, sound, key=lambda memory: memory.turn)
         for memory in self._memories[first:]:
             self._seen_in.subtract(terms(memory.text))

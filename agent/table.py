@@ -70,6 +70,13 @@ class Table:
         return (name if bound else self._viewer or name) or next(iter(players(state)), "")
 
     @property
+    def waits_for_policy(self) -> bool:
+        """A fight stands on the GM's side, as `act` or an undo can leave it."""
+        state = self.game.state
+        name = self.game.scenario.rules.turn(state)
+        return bool(name) and name not in players(state) and not state.get(Question)
+
+    @property
     def turns(self) -> Turns:
         # Commands that narrate nothing start faster without the prompts.
         from .turn import Turns
@@ -171,7 +178,8 @@ class Table:
 
         if len(typed) > MOST_LINE:
             raise WillboundError(f"A line holds at most {MOST_LINE:,} characters. Shorten it.")
-        if not (text := one_line(typed)):
+        text = one_line(typed)
+        if not (text or self.waits_for_policy):
             return
         if self.game.store.is_stale():
             raise Stale("Another program has moved this game on, so that line was not played.")
@@ -181,6 +189,8 @@ class Table:
             raise WillboundError(
                 "This game has no player's character. Run it with `willbound act`."
             )
+        elif self.waits_for_policy:
+            yield from self.turns.catch_up()
         elif (number := text.rstrip(".)")).isdecimal():
             menu = self.menu()
             if not 1 <= int(number) <= len(menu):

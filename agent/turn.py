@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..rules.cast import Character, is_player
+from ..rules.cast import Character
 from ..rules.clock import MOST_MINUTES, PassTime
 from ..rules.command import Call, Source
 from ..rules.durations import minutes_in
@@ -64,9 +64,7 @@ class Turns:
 
     def catch_up(self) -> Updates:
         """Play the GM's side if it is due, as after `act`."""
-        state = self._game.state
-        name = self._game.scenario.rules.turn(state)
-        if name and not is_player(state, name) and not state.get(Question):
+        if self._table.waits_for_policy:
             with self.accounted():
                 yield from self._follow(self._game.step([], "cli", policy=True))
 

@@ -23,6 +23,8 @@ def main() -> None:
     except WillboundError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         print(printable(f"{error.strerror or error}{where}."), file=sys.stderr)

@@ -123,4 +123,7 @@ class _Session:
         screen.status(panel, table.model.label if table.model else builtin.LABEL)
         if panel.question:
             screen.block(panel.question.text, "bold")
-        screen.menu(table.menu())
+        if table.waits_for_policy:
+            screen.block(f"It is {panel.turn}'s turn. Enter lets the GM play it.", "bold")
+        else:
+            screen.menu(table.menu())

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.games import ADAM, LILLITH, PORTER, WREN, scenario
-from support.tables import Puppet, as_text, make_table, send
+from support.games import ADAM, LILLITH, PORTER, WREN, call, scenario
+from support.tables import Puppet, Reply, as_text, make_table, send
 from willbound.agent.table import Table
 from willbound.agent.updates import Page, Rewound
 from willbound.transcripts.verify import verify
@@ -205,3 +205,11 @@ def test_the_model_is_told_of_challenges_one_exit_away_and_can_try_one(tmp_path)
     assert "challenge" in send(table, "I go out and climb the wall").kinds
     assert "id=wall" in as_text(model.requests[0])
     assert "wall" in str(model.requests[0].schema)
+
+
+def test_an_undo_to_the_gm_sides_turn_is_no_dead_end(tmp_path):
+    table = make_table(tmp_path)
+    table.act(call("start_combat", attackers="Adam", defenders="Lillith"), every=[20, 1])
+    first = Reply(table.resume()).events[-1]
+    send(table, "/undo")
+    assert send(table, "").events == [first]
