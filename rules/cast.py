@@ -40,7 +40,7 @@ class Character(Entry):
 
 
 def players(state: State) -> tuple[str, ...]:
-    return state.derived(players, lambda: tuple(c.name for c in state.all(Character) if c.player))
+    return state.of_table(Character, players, lambda cast: tuple(c.name for c in cast if c.player))
 
 
 def is_player(state: State, name: str) -> bool:
@@ -52,7 +52,7 @@ def place_of(state: State, name: str) -> str:
 
 
 def present(state: State, place: str) -> list[str]:
-    return [one.name for one in state.all(Character) if one.place == place]
+    return [one.name for one in state.where(Character, "place", place)]
 
 
 def need_together(state: State, actor: str, *others: str) -> None:

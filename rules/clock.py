@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from itertools import takewhile
 from typing import Annotated
 
 from pydantic import Field
@@ -30,18 +30,20 @@ class Deadline:
     """Makes it happen, and names the character whose status changed, if any."""
     text: str = ""
     concerns: tuple[str, ...] = ()
+    alone: bool = False
+    """It changes nothing else that is due at its minute."""
 
 
-def lapse(entry: Entry, play: Play) -> None:
-    play.keep(drop=[entry])
+def lapse(entry: Entry, minute: int) -> Deadline:
+    """The entry goes at that minute, with nothing to announce."""
+    return Deadline(minute, lambda play: play.keep(drop=[entry]), alone=True)
 
 
 def deadlines(scenario: Scenario, state: State) -> Iterator[Deadline]:
     # These come first, because each is gone once the clock has reached its minute.
     yield from () if state.get(Mark, "ending") else _story_deadlines(scenario, state)
     yield from scenario.rules.deadlines(state)
-    for bar in state.all(Bar):
-        yield Deadline(bar.until, partial(lapse, bar))
+    yield from (lapse(bar, bar.until) for bar in state.all(Bar))
 
 
 def _story_deadlines(scenario: Scenario, state: State) -> Iterator[Deadline]:
@@ -78,23 +80,29 @@ def advance(play: Play, minutes: int, *, stop_early: bool = False, quiet: bool =
     start = told = now(play.state)
     end = start + minutes
     while due := [d for d in deadlines(play.scenario, play.state) if d.minute <= end]:
-        first = min(due, key=lambda deadline: deadline.minute)
-        if first.minute > now(play.state):
-            play.keep(Clock(minutes=first.minute))
-        before = len(play.events)
-        changed = first.fire(play)
-        # Time is announced only up to public events, or its pieces would betray a secret one.
-        if now(play.state) > told and View(()).events(play.events[before:]):
-            play.events.insert(before, Event(kind="time", text=_passing(play, told)))
-            told = now(play.state)
-        if stop_early and changed and is_player(play.state, changed):
-            end = now(play.state)
+        for deadline in _next_due(due, now(play.state)):
+            if deadline.minute > now(play.state):
+                play.keep(Clock(minutes=deadline.minute))
+            before = len(play.events)
+            changed = deadline.fire(play)
+            # Time is announced only up to public events, or its pieces would betray a secret one.
+            if now(play.state) > told and View(()).events(play.events[before:]):
+                play.events.insert(before, Event(kind="time", text=_passing(play, told)))
+                told = now(play.state)
+            if stop_early and changed and is_player(play.state, changed):
+                end = now(play.state)
     if end > now(play.state):
         play.keep(Clock(minutes=end))
     if end > told and not quiet:
         play.emit("time", _passing(play, told))
     play.passed_minutes += end - start
     play.rules.time_passed(play, end - start)
+
+
+def _next_due(due: list[Deadline], minute: int) -> list[Deadline]:
+    """The soonest, or as many as can happen before the rest must be worked out again."""
+    ordered = sorted(due, key=lambda deadline: deadline.minute)
+    return list(takewhile(lambda one: one.alone and one.minute <= minute, ordered)) or ordered[:1]
 
 
 def _passing(play: Play, since: int) -> str:

@@ -46,7 +46,7 @@ def first_minute(
     }
     for minute in sorted({earliest, *afters}):
         if minute >= earliest and minute > now(state):
-            then = State({**state.tables, Clock.table: {"": Clock(minutes=minute)}})
+            then = state.after({Clock.table: {"": Clock(minutes=minute)}})
             if all_hold(scenario, then, conditions):
                 return minute
     return None

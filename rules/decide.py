@@ -17,6 +17,8 @@ from .text import encodable
 RULES_VERSION = 1
 """Raised whenever the same calls and dice would give other events."""
 MOST_CALLS = 6
+MOST_POLICY_CALLS = 1_000
+"""A step must fit in one record, so a battle of hundreds takes several."""
 MOST_ARGUMENT_DEPTH = 8
 
 
@@ -62,9 +64,9 @@ def decide(
         made.append(Made(tool=call.tool, args=call.args, source=source, ran=not stopped))
         if not stopped:
             stopped = _run(play, call, source)
-    while policy and not play.state.get(Question):
-        command = play.rules.policy(Play(scenario, play.state, "policy"))
-        if command is None:
+    for _ in range(MOST_POLICY_CALLS if policy else 0):
+        look = Play(scenario, play.state, "policy")
+        if play.state.get(Question) or (command := play.rules.policy(look)) is None:
             break
         call = command.call
         made.append(Made(tool=call.tool, args=call.args, source="policy"))

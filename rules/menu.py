@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from .answers import Answer
 from .cast import is_player, place_of, players, present
 from .command import Call, Command
-from .common import Answer, Talk
+from .common import Talk
 from .odds import Chance
 from .play import Play, Question
 from .scenario import Scenario

@@ -14,8 +14,8 @@ from .events import Frozen
 from .state import State
 
 if TYPE_CHECKING:
+    from .checks import Check
     from .clock import Deadline
-    from .common import Check
     from .play import Play
 
 RULESETS = ("duel", "imposition")

@@ -1,6 +1,6 @@
 """The state of a game: tables of small immutable entries, changed only by applying events."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self, TypeVar, cast
@@ -41,6 +41,9 @@ E = TypeVar("E", bound=Entry)
 class State:
     tables: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict[str, dict[str, Entry]])
     _derived: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any], compare=False)
+    _of_tables: dict[str, dict[Hashable, Any]] = field(
+        default_factory=dict[str, dict[Hashable, Any]], compare=False
+    )
 
     def derived(self, key: Hashable, work: Callable[[], T]) -> T:
         """A state never changes, so what is worked out from it needs working out only once."""
@@ -48,9 +51,27 @@ class State:
             self._derived[key] = work()
         return self._derived[key]
 
+    def of_table(self, kind: type[E], key: Hashable, work: Callable[[list[E]], T]) -> T:
+        """The same for what comes of one table, which later states keep until that changes."""
+        known = self._of_tables.setdefault(kind.table, {})
+        if key not in known:
+            known[key] = work(self.all(kind))
+        return known[key]
+
+    def where(self, kind: type[E], name: str, value: str) -> Sequence[E]:
+        """The entries whose field of that name has that value."""
+
+        def grouped(entries: list[E]) -> dict[str, list[E]]:
+            groups: dict[str, list[E]] = {}
+            for entry in entries:
+                groups.setdefault(getattr(entry, name), []).append(entry)
+            return groups
+
+        return self.of_table(kind, name, grouped).get(value, ())
+
     def get(self, kind: type[E], *key: str) -> E | None:
         table = self.tables.get(kind.table)
-        return cast(E | None, table.get(",".join(key))) if table else None
+        return cast("E | None", table.get(",".join(key))) if table else None
 
     def need(self, kind: type[E], *key: str) -> E:
         if (entry := self.get(kind, *key)) is None:
@@ -58,7 +79,13 @@ class State:
         return entry
 
     def all(self, kind: type[E]) -> list[E]:
-        return cast(list[E], list(self.tables.get(kind.table, {}).values()))
+        return cast("list[E]", list(self.tables.get(kind.table, {}).values()))
+
+    def after(self, changed: Mapping[str, Mapping[str, Entry]]) -> "State":
+        """The state with these tables in place of its own."""
+        tables = {name: table for name, table in {**self.tables, **changed}.items() if table}
+        kept = {name: known for name, known in self._of_tables.items() if name not in changed}
+        return State(tables, {}, kept)
 
 
 def changes(put: Iterable[Entry], drop: Iterable[Entry]) -> tuple[Change, ...]:
@@ -70,23 +97,21 @@ def changes(put: Iterable[Entry], drop: Iterable[Entry]) -> tuple[Change, ...]:
 
 def apply(state: State, events: Iterable[Event]) -> State:
     """The state after the events. They carry their results, so there are no rules here."""
-    touched: dict[str, dict[str, Entry | dict[str, Any]]] = {}
+    touched: dict[str, dict[str, Any]] = {}
+    written: dict[tuple[str, str], None] = {}
     for event in events:
         for name, key, value in event.changes:
             if name not in touched:
-                touched[name] = dict(state.tables.get(name, {}))
+                touched[name] = {**state.tables.get(name, {})}
             if value is None:
                 touched[name].pop(key, None)
             else:
-                touched[name][key] = value
-    tables = dict(state.tables)
-    for name, table in touched.items():
-        # Only what survives is built, which is what lets a long game open quickly.
-        tables[name] = {
-            key: _built(name, key, value) if type(value) is dict else cast(Entry, value)
-            for key, value in table.items()
-        }
-    return State({name: table for name, table in tables.items() if table})
+                touched[name][key], written[name, key] = value, None
+    # Only what survives is built, which is what lets a long game open quickly.
+    for name, key in written:
+        if key in (table := touched[name]):
+            table[key] = _built(name, key, table[key])
+    return state.after(touched)
 
 
 def _built(table: str, key: str, value: dict[str, Any]) -> Entry:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from .cast import Character, is_player, named, pick, place_of, players
+from .checks import Check
 from .clock import advance, confirm_time
 from .command import Call, Command, parse
-from .common import Check
 from .conditions import Mark, all_hold
 from .errors import Refusal
 from .fields import Who, Word
@@ -116,7 +116,8 @@ def _happen(play: Play, event: Happening) -> None:
 
 
 def challenges_for(scenario: Scenario, state: State, actor: str) -> list[Challenge]:
-    return _challenges_at(scenario, state, fold(place_of(state, actor)))
+    place = fold(place_of(state, actor))
+    return state.derived((challenges_for, place), lambda: _challenges_at(scenario, state, place))
 
 
 def challenges_nearby(scenario: Scenario, state: State) -> list[Challenge]:

@@ -27,6 +27,10 @@ def masters(state: State, name: str) -> list[str]:
     return chain
 
 
+def thralls(state: State, name: str) -> list[str]:
+    return [bond.thrall for bond in state.where(Bond, "master", name)]
+
+
 def below(state: State, name: str) -> list[str]:
     """Their thralls, and their thralls' thralls."""
     return [bond.thrall for bond in state.all(Bond) if name in masters(state, bond.thrall)]
@@ -52,9 +56,8 @@ def limit(state: State, name: str) -> int:
 
 
 def held(state: State, name: str) -> list[str]:
-    thralls = [bond.thrall for bond in state.all(Bond) if bond.master == name]
-    hosts = [brood.host for brood in state.all(Brood) if brood.master == name]
-    return list(dict.fromkeys(thralls + hosts))
+    hosts = [brood.host for brood in state.where(Brood, "master", name)]
+    return list(dict.fromkeys(thralls(state, name) + hosts))
 
 
 def need_able(state: State, name: str) -> None:
@@ -81,7 +84,7 @@ def need_room(state: State, master: str, target: str) -> None:
     if (bond := state.get(Bond, target)) and bond.master == master:
         raise Refusal("already_thrall", f"{target} is {master}'s thrall already.")
     if len(holding := held(state, master)) >= limit(state, master):
-        secret = any(b.master == master and b.known_to is not None for b in state.all(Brood))
+        secret = any(brood.known_to is not None for brood in state.where(Brood, "master", master))
         raise Refusal(
             "thrall_limit",
             f"{master} holds {len(holding)}, which is the limit. "

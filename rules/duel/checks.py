@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from ..cast import need_together
-from ..common import Check, Named
+from ..checks import Check, Named
 from ..errors import Refusal
 from ..fields import KEYWORD, PEOPLE_ONLY, Who
 from ..odds import Chance

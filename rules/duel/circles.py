@@ -45,7 +45,7 @@ class PrepareCircle(Command):
         place, helped = place_of(state, actor), self._helped(state)
         if old := state.get(Circle, actor, place):
             raise Refusal("has_circle", f"{actor} has a circle here already.", old.known_to)
-        if helped and (busy := [c for c in state.all(Circle) if c.owner == actor and not c.ready]):
+        if helped and (busy := [c for c in state.where(Circle, "owner", actor) if not c.ready]):
             reason = f"{actor}'s familiar is still at work in {busy[0].place}."
             raise Refusal("familiar_busy", reason, busy[0].known_to)
         confirm_time(play, 0 if helped else HOUR)
@@ -111,7 +111,7 @@ class StepInCircle(Command):
 def circle_for(play: Play, name: str, owner: str | None, prefer: str | None = None) -> Circle:
     """The circle here that a character could be put in."""
     state, place = play.state, place_of(play.state, name)
-    circles = [c for c in state.all(Circle) if c.place == place and knows(play, c)]
+    circles = [c for c in state.where(Circle, "place", place) if knows(play, c)]
     circles = [c for c in circles if owner in (None, c.owner)]
     circles = [c for c in circles if c.owner == prefer] or [c for c in circles if c.owner != name]
     if not circles:
@@ -172,7 +172,8 @@ def circles_due(state: State) -> Iterator[Deadline]:
     for circle in state.all(Circle):
         if not circle.ready:
             text = f"the circle in {circle.place} is ready"
-            yield Deadline(circle.ready_at, partial(_finish, circle), text, (circle.owner,))
+            finish = partial(_finish, circle)
+            yield Deadline(circle.ready_at, finish, text, (circle.owner,), alone=True)
 
 
 def _finish(circle: Circle, play: Play) -> None:

@@ -1,8 +1,9 @@
 """The frame of a combat: its sides, initiative, turns, who is out, and its end."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
+from operator import attrgetter
 
 from ..cast import Character, is_player, need_together, place_of, present
 from ..clock import Deadline
@@ -20,17 +21,26 @@ from .rolls import roller, working
 SUBDUED_MINUTES = HOUR
 
 
-def order(state: State) -> list[Fighter]:
-    return sorted(state.all(Fighter), key=lambda fighter: fighter.initiative, reverse=True)
+def order(state: State) -> Sequence[Fighter]:
+    by_initiative = attrgetter("initiative")
+    return state.of_table(
+        Fighter, order, lambda ones: sorted(ones, key=by_initiative, reverse=True)
+    )
 
 
-def still_in(state: State) -> list[Fighter]:
-    return [fighter for fighter in state.all(Fighter) if not fighter.out]
+def still_in(state: State) -> Sequence[Fighter]:
+    return state.of_table(Fighter, still_in, lambda ones: [one for one in ones if not one.out])
 
 
-def foes(state: State, name: str) -> list[str]:
-    side = state.need(Fighter, name).side
-    return [fighter.name for fighter in still_in(state) if fighter.side != side]
+def line(state: State, side: int) -> Sequence[str]:
+    """Those of a side who are still in."""
+    return state.of_table(
+        Fighter, (line, side), lambda ones: [f.name for f in ones if f.side == side and not f.out]
+    )
+
+
+def foes(state: State, name: str) -> Sequence[str]:
+    return line(state, 1 - state.need(Fighter, name).side)
 
 
 def undecided(state: State) -> list[str]:
@@ -68,33 +78,45 @@ def sides(state: State, attackers: Sequence[str], defenders: Sequence[str]) -> d
     need_together(state, *side)
     for name in side:
         need_able(state, name)
-    allegiances = [
-        {state.need(Character, name).side for name in names if not masters(state, name)} - {""}
+    place = place_of(state, attackers[0])
+    causes = tuple(
+        frozenset(state.need(Character, name).side for name in names if not masters(state, name))
+        - {""}
         for names in (attackers, defenders)
-    ]
-    place, bound = place_of(state, attackers[0]), {bond.thrall for bond in state.all(Bond)}
-    # Only those with a side or a master can be drawn in, and a crowd has few of them.
-    able = [
-        one
-        for one in state.all(Character)
-        if (one.side or one.name in bound) and one.place == place
-        if one.name not in side and not state.get(Subdued, one.name)
-    ]
-    for one in able:
-        loyal = [one.side in own for own in allegiances]
-        if one.name not in bound and sum(loyal) == 1:
-            side[one.name] = loyal.index(True)
-    for one in able:
-        if fighting := [master for master in masters(state, one.name) if master in side]:
-            side[one.name] = side[fighting[-1]]
-    _need_loyalty(state, side)
+    )
+    # A menu asks this for everyone in a crowd, so what they share is worked out once.
+    allies = state.derived((_allies, place, causes), partial(_allies, state, place, causes))
+    thralls = state.derived((_thralls, place), partial(_thralls, state, place))
+    named, side = side, side | allies | side
+    for name, chain in thralls:
+        if name not in named and (fighting := [master for master in chain if master in side]):
+            side[name] = side[fighting[-1]]
+    _need_loyalty(state, side, [name for name, _ in thralls if name in side])
     return side
 
 
-def _need_loyalty(state: State, side: Mapping[str, int]) -> None:
-    for name, own in side.items():
+def _able(state: State, place: str) -> list[Character]:
+    return [c for c in state.where(Character, "place", place) if not state.get(Subdued, c.name)]
+
+
+def _allies(state: State, place: str, causes: Sequence[Set[str]]) -> dict[str, int]:
+    """The free who are here and hold with just one of the two sides."""
+    return {
+        one.name: int(one.side in causes[1])
+        for one in _able(state, place)
+        if (one.side in causes[0]) != (one.side in causes[1]) and not state.get(Bond, one.name)
+    }
+
+
+def _thralls(state: State, place: str) -> list[tuple[str, list[str]]]:
+    """The thralls who are here, each with their chain of masters."""
+    return [(c.name, chain) for c in _able(state, place) if (chain := masters(state, c.name))]
+
+
+def _need_loyalty(state: State, side: Mapping[str, int], names: Iterable[str]) -> None:
+    for name in names:
         for master in masters(state, name):
-            if side.get(master, own) != own:
+            if side.get(master, side[name]) != side[name]:
                 need_free_to_oppose(state, name, master)
 
 
@@ -122,7 +144,8 @@ def arrivals(state: State, name: str, side: int) -> dict[str, int]:
         if name in masters(state, other)
         and not (state.get(Fighter, other) or state.get(Subdued, other))
     }
-    _need_loyalty(state, {one.name: one.side for one in still_in(state)} | arriving)
+    everyone = {one.name: one.side for one in still_in(state)} | arriving
+    _need_loyalty(state, everyone, everyone)
     return arriving
 
 
@@ -216,10 +239,10 @@ def drop_out(play: Play, names: Sequence[str]) -> None:
 
 
 def _finished(play: Play) -> bool:
-    left = {fighter.side for fighter in still_in(play.state)}
+    left = [side for side in (0, 1) if line(play.state, side)]
     if len(left) < 2:
         finish(play, next(iter(left), None))
-    elif not undecided(play.state):
+    elif play.state.need(Combat).truce and not undecided(play.state):
         finish(play, None)
     return play.state.get(Combat) is None
 

@@ -8,7 +8,7 @@ from ..durations import span
 from ..ruleset import Meter
 from ..scene import Bar, now
 from ..state import State
-from .bonds import TELLS, held, limit
+from .bonds import TELLS, held, limit, thralls
 from .combat import order
 from .entries import Bond, Brood, Circle, Combat, Fighter, Inside, Subdued, Suggestion, Track
 from .sheet import Duellist, Resistance
@@ -53,13 +53,12 @@ def _secretly(entry: Brood | Inside) -> str:
 
 def holdings(state: State, name: str) -> Iterator[str]:
     if holding := held(state, name):
-        bound = {bond.thrall for bond in state.all(Bond) if bond.master == name}
+        bound = thralls(state, name)
         names = (one if one in bound else f"{one} (eggs)" for one in holding)
         yield f"thralls {len(holding)}/{limit(state, name)}: {', '.join(names)}"
-    for circle in state.all(Circle):
-        if circle.owner == name:
-            kind = ("" if circle.ready else "unfinished ") + ("hidden " if circle.known_to else "")
-            yield f"{kind}circle in {circle.place}"
+    for circle in state.where(Circle, "owner", name):
+        kind = ("" if circle.ready else "unfinished ") + ("hidden " if circle.known_to else "")
+        yield f"{kind}circle in {circle.place}"
     if bar := state.get(Bar, "mass_suggestion", name, ""):
         yield f"mass suggestion returns in {span(bar.until - now(state))}"
 

@@ -7,9 +7,9 @@ from pydantic import Field
 from ..cast import is_player, place_of
 from ..clock import Wait
 from ..command import Command
-from ..common import Introduce
 from ..errors import Refusal
 from ..fields import Group, Who
+from ..introducing import Introduce
 from ..play import Play
 from ..text import listed
 from . import combat

@@ -11,7 +11,7 @@ from ..fields import PEOPLE_ONLY, Said, Who
 from ..play import Play
 from ..text import listed
 from . import combat
-from .bonds import below, masters, need_able
+from .bonds import below, masters, need_able, thralls
 from .callers import act_freely, knows
 from .entries import Bond, Brood, Combat, Subdued
 from .sheet import modified
@@ -54,7 +54,7 @@ class Release(Command):
         state, actor, target = play.state, self.actor, self.target
         ties = self._ties(play)
         if not ties:
-            holding = listed(bond.thrall for bond in state.all(Bond) if bond.master == actor)
+            holding = listed(thralls(state, actor))
             possible = f" Their thralls: {holding}." if holding else ""
             raise Refusal("no_hold", f"{actor} has no hold on {target} to give up.{possible}")
         if not all(isinstance(tie, Bond | Brood) and tie.master == actor for tie in ties):
@@ -74,14 +74,15 @@ class Release(Command):
     def _ties(self, play: Play) -> list[Bond | Brood | Subdued]:
         """The bonds and broods on the target that the actor may end, or else their subdual."""
         state = play.state
+        found = [tie for kind in (Bond, Brood) if (tie := state.get(kind, self.target))]
         at_mercy = {
-            one.name: one
-            for one in state.all(Subdued)
-            if self.actor in one.victors
-            and place_of(state, one.name) == place_of(state, self.actor)
+            name: one
+            for name in (self.target, *(tie.master for tie in found))
+            if (one := state.get(Subdued, name))
+            and self.actor in one.victors
+            and place_of(state, name) == place_of(state, self.actor)
             and not state.get(Combat)
         }
-        found = [tie for kind in (Bond, Brood) if (tie := state.get(kind, self.target))]
         own = [tie for tie in found if tie.master == self.actor]
         won = [
             tie

@@ -1,20 +1,22 @@
 """How the GM's characters play: by the exact odds, and with every power that they have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache, partial
 
-from ..cast import Character, is_player
+from ..cast import Character, is_player, place_of
 from ..command import Command
 from ..events import TRACK_LENGTH
 from ..play import Play
+from ..scene import Bar
 from ..state import State
 from . import combat
 from .attempts import Attempt
-from .bonds import masters
+from .bonds import held, masters, thralls
 from .checks import DuelCheck
 from .circles import PrepareCircle, StepInCircle
-from .entries import Bond, Brood, Combat, Fighter, Inside, Subdued
+from .entries import Bond, Brood, Circle, Combat, Fighter, Inside, Subdued, Track
 from .fight import Concede, Truce, wants_truce
 from .mastery import Order, Release
 from .methods import circle_to_fill, contest, own_circles, track
@@ -25,6 +27,8 @@ from .suggestion import STAND_STILL, MassSuggestion
 
 HOPELESS = 0.02
 DESPERATE = 0.25
+MELEE = 16
+"""With more fighters than this still in, they pair off."""
 USUAL_ORDER = "Stay close to me, do as I say, and raise no alarm."
 
 
@@ -35,31 +39,43 @@ def choose(play: Play) -> Command | None:
 
 def _in_combat(play: Play) -> Iterator[Command]:
     state, fight = play.state, play.state.need(Combat)
-    undecided = combat.undecided(state)
-    if fight.truce and all(wants_truce(play, name) for name in undecided):
+    undecided = combat.undecided(state) if fight.truce else []
+    if all(wants_truce(play, name) for name in undecided):
         yield from (Truce(actor=name) for name in undecided if not is_player(state, name))
     actor = fight.turn
     if is_player(state, actor):
         return
     foes = combat.foes(state, actor)
-    target = min(foes, key=lambda foe: racer(state, actor, foe).turns_needed)
+    target = min(_in_reach(state, actor), key=lambda foe: racer(state, actor, foe).turns_needed)
     alone = len(combat.still_in(state)) == len(foes) + 1
     prospects = side_chance(state, actor) if alone else 1
-    suffered = [track(state, foe, actor) for foe in foes]
+    suffered = [track(state, foe, actor) for foe in foes] if prospects < HOPELESS else []
     battered = any(one.physical == TRACK_LENGTH - 1 for one in suffered)
-    if prospects < HOPELESS and battered and not any(one.control for one in suffered):
+    if battered and not any(one.control for one in suffered):
         yield Concede(actor=actor)
     cornered = len(foes) > 1 and prospects < DESPERATE
     if cornered and track(state, actor, target).physical == TRACK_LENGTH - 1:
         yield Attempt(actor=actor, move="flee", target=target)
-    if rank(state, actor, "hypnotist") >= 3 and _turns_gained(state, actor) > 1:
-        yield MassSuggestion(actor=actor, suggestion=STAND_STILL)
+    if rank(state, actor, "hypnotist") >= 3:
+        suggestion = MassSuggestion(actor=actor, suggestion=STAND_STILL)
+        if not state.get(Bar, suggestion.tool, actor, "") and _turns_gained(state, suggestion) > 1:
+            yield suggestion
     values = wins_by(racer(state, actor, target), racer(state, target, actor))
     could_lure = circle_to_fill(state, actor, target)
     if could_lure and _worth_of_luring(play, actor, target) > max(values.values()):
         yield into_circle(state, actor, target)
     for move in sorted(values, key=values.__getitem__, reverse=True):
         yield Attempt(actor=actor, move=move, target=target)
+
+
+def _in_reach(state: State, actor: str) -> Sequence[str]:
+    """In a melee each keeps to one foe, since allies who all pile on one waste their tracks."""
+    foes = combat.foes(state, actor)
+    if len(combat.still_in(state)) <= MELEE:
+        return foes
+    rank_in_line = combat.line(state, state.need(Fighter, actor).side).index(actor)
+    begun = [foe for foe in foes if state.get(Track, actor, foe)]
+    return begun or [foes[rank_in_line % len(foes)]]
 
 
 def _worth_of_luring(play: Play, actor: str, target: str) -> Fraction:
@@ -81,9 +97,9 @@ def into_circle(state: State, actor: str, target: str) -> DuelCheck:
     )
 
 
-def _turns_gained(state: State, actor: str) -> float:
+def _turns_gained(state: State, suggestion: MassSuggestion) -> float:
     """The turns that a suggestion should cost the other side, less those it costs the actor's."""
-    suggestion = MassSuggestion(actor=actor, suggestion=STAND_STILL)
+    actor = suggestion.actor
     side, spared = state.need(Fighter, actor).side, (actor, *masters(state, actor))
     return sum(
         float(suggestion.chance(state, one.name, "").low) * (-1 if one.side == side else 1)
@@ -94,35 +110,48 @@ def _turns_gained(state: State, actor: str) -> float:
 
 def _at_leisure(play: Play) -> Iterator[Command]:
     state = play.state
+    claimants = cache(partial(_claimants, play))
     for loser in state.all(Subdued):
-        # Where a player leads among the victors, what becomes of the losers is theirs to say.
-        leaders = [v for v in loser.victors if not set(masters(state, v)) & set(loser.victors)]
-        if not any(play.rules.follows_a_player(state, name) for name in leaders):
-            for victor in leaders + [name for name in loser.victors if name not in leaders]:
-                if not play.rules.follows_a_player(state, victor):
-                    yield from _spoils(state, victor, loser)
+        if held(state, loser.name) or not _is_taken(state, loser):
+            for victor in claimants(loser.victors):
+                yield from _spoils(state, victor, loser)
     for bond in state.all(Bond):
         if is_player(state, bond.thrall) and not is_player(state, bond.master) and not bond.order:
             member = play.scenario.member(bond.master)
             order = member.orders if member and member.orders else USUAL_ORDER
             yield Order(actor=bond.master, target=bond.thrall, order=order)
-    for sheet in state.all(Duellist):
-        if sheet.classes.get("arcanist") == 3 and not is_player(state, sheet.name):
-            yield PrepareCircle(actor=sheet.name, hidden=True)
+    for name in state.of_table(Duellist, _with_familiars, _with_familiars):
+        if not (state.get(Circle, name, place_of(state, name)) or is_player(state, name)):
+            yield PrepareCircle(actor=name, hidden=True)
+
+
+def _with_familiars(sheets: Sequence[Duellist]) -> list[str]:
+    return [sheet.name for sheet in sheets if sheet.classes.get("arcanist") == 3]
+
+
+def _claimants(play: Play, victors: Sequence[str]) -> list[str]:
+    """The GM's victors, leaders first. Where a player leads, the losers' fate is theirs to say."""
+    state, among = play.state, set(victors)
+    leaders = [name for name in victors if among.isdisjoint(masters(state, name))]
+    if any(play.rules.follows_a_player(state, name) for name in leaders):
+        return []
+    ranked = dict.fromkeys((*leaders, *victors))
+    return [name for name in ranked if not play.rules.follows_a_player(state, name)]
+
+
+def _is_taken(state: State, loser: Subdued) -> bool:
+    brood = state.get(Brood, loser.name)
+    return brood is not None and brood.master in loser.victors
 
 
 def _spoils(state: State, victor: str, loser: Subdued) -> Iterator[Command]:
-    for bond in state.all(Bond):
-        if bond.master == loser.name and _allies(state, victor, bond.thrall):
-            yield Release(actor=victor, target=bond.thrall)
-    for eggs in state.all(Brood):
-        if (
-            eggs.master == loser.name
-            and eggs.known_to is None
-            and _allies(state, victor, eggs.host)
-        ):
+    for thrall in thralls(state, loser.name):
+        if _allies(state, victor, thrall):
+            yield Release(actor=victor, target=thrall)
+    for eggs in state.where(Brood, "master", loser.name):
+        if eggs.known_to is None and _allies(state, victor, eggs.host):
             yield Release(actor=victor, target=eggs.host)
-    if (brood := state.get(Brood, loser.name)) and brood.master in loser.victors:
+    if _is_taken(state, loser):
         return
     yield Attempt(actor=victor, move="control", target=loser.name)
     if not state.get(Inside, loser.name):

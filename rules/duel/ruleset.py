@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from ..answers import Answer
 from ..cast import Character, is_player, named, place_of
 from ..clock import Deadline, PassTime
 from ..command import Command
-from ..common import Answer, Fix, Remember, Talk
+from ..common import Fix, Remember, Talk
 from ..conditions import Mark
 from ..errors import Refusal
 from ..play import Play

@@ -105,7 +105,7 @@ class MassSuggestion(Command):
 def suggestions_due(state: State) -> Iterator[Deadline]:
     for one in state.all(Suggestion):
         text = f"the suggestion on {one.target} fades"
-        yield Deadline(one.until, partial(_fade, one), text, (one.target,))
+        yield Deadline(one.until, partial(_fade, one), text, (one.target,), alone=True)
 
 
 def _fade(suggestion: Suggestion, play: Play) -> str:

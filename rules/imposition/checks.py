@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from ..common import Check, Named
+from ..checks import Check, Named
 from ..fields import Word
 from ..odds import Chance
 from ..play import Play

@@ -26,12 +26,12 @@ def standing(state: State, name: str) -> Iterator[str]:
         urge = "; urged to flee or hide" if spell.spell == "frighten" else ""
         name_of_spell = f"{listed(spell.casters)}'s {spell.spell.capitalize()}{lent}"
         yield f"under {name_of_spell} ({spell.intent}{urge})"
-    forgotten = [one.intent for one in state.all(Forgotten) if one.target == name]
+    forgotten = [one.intent for one in state.where(Forgotten, "target", name)]
     yield from (f"has forgotten for good ({one})" for one in forgotten[-MOST_FORGOTTEN_SHOWN:])
-    for residue in state.all(Residue):
-        if residue.target == name and residue.immune:
+    for residue in state.where(Residue, "target", name):
+        if residue.immune:
             yield f"immune to {residue.caster}"
-        elif residue.target == name and residue.spell is None:
+        elif residue.spell is None:
             yield f"DN {residue.dn:+} for {residue.caster}"
 
 
@@ -41,9 +41,8 @@ def holdings(state: State, name: str) -> Iterator[str]:
         yield f"focus {free_focus(state, name)} of {sheet.focus} free"
     for spell in spells_by(state, name):
         yield f"holds {spell.spell.capitalize()} on {listed(spell.targets)}"
-    for link in state.all(Link):
-        if link.caster == name:
-            yield f"linked to {link.target} by {link.token}"
+    for link in state.where(Link, "caster", name):
+        yield f"linked to {link.target} by {link.token}"
 
 
 def summary(state: State) -> dict[str, Any]:

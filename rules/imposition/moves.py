@@ -27,7 +27,7 @@ def offered(play: Play, actor: str, others: Sequence[str]) -> Iterator[Command]:
     state, sheet = play.state, play.state.need(Sorcerer, actor)
     for spell in {one.spell: one for one in spells_on(state, actor)}.values():
         yield Save(actor=actor, spell=spell.spell)
-    linked = [link.target for link in state.all(Link) if link.caster == actor]
+    linked = [link.target for link in state.where(Link, "caster", actor)]
     for target in dict.fromkeys((*others, *linked)):
         for name in sheet.spells:
             yield from _castings(state, actor, name, target)

@@ -1,7 +1,6 @@
 """What a casting leaves between a caster and a target, and for how long."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import product
 
 from ..clock import Deadline, lapse
@@ -55,4 +54,4 @@ def start_fading(play: Play, spell: int, targets: Sequence[str]) -> None:
 def expiries(state: State) -> Iterator[Deadline]:
     for residue in state.all(Residue):
         if residue.until is not None:
-            yield Deadline(residue.until, partial(lapse, residue))
+            yield lapse(residue, residue.until)

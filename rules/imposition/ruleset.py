@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, get_args
 
+from ..answers import Answer
 from ..cast import Character, is_player, players
 from ..clock import Deadline, PassTime, Wait, lapse
 from ..command import Command
-from ..common import Answer, Fix, Introduce, Remember, Talk
+from ..common import Fix, Remember, Talk
+from ..introducing import Introduce
 from ..play import Play
 from ..ruleset import Pick, Ruleset
 from ..state import State
@@ -56,8 +58,8 @@ def _under(spell: SpellName | None, state: State, name: str) -> bool:
         and any(hold.target == name and saves.is_firm(state, hold) for hold in held.holds)
         for caster in held.casters
     ]
-    for one in state.all(Forgotten) if spell == "forget" else ():
-        casters += one.casters if one.target == name else ()
+    for one in state.where(Forgotten, "target", name) if spell == "forget" else ():
+        casters += one.casters
     return bool(casters) and any(is_player(state, one) for one in (name, *casters))
 
 
@@ -116,7 +118,7 @@ class Imposition(Ruleset):
         yield from second_tries(state)
         yield from saves.next_saves(state)
         yield from residue.expiries(state)
-        yield from (Deadline(one.until, partial(lapse, one)) for one in state.all(Grudge))
+        yield from (lapse(one, one.until) for one in state.all(Grudge))
 
     def travel(self, play: Play, names: Sequence[str]) -> None:
         for name in names:
