@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ValidationError
 
@@ -56,6 +56,10 @@ class Command(Frozen):
 
     def odds(self, play: Play) -> Sequence[Chance]:
         return ()
+
+    def in_the_open(self) -> Self:
+        """The same move for a menu that other players read, where nothing is done in secret."""
+        return self
 
     @property
     def call(self) -> Call:

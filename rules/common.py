@@ -7,6 +7,7 @@ from pydantic import Field
 from .cast import (
     Character,
     matching,
+    pick,
     present,
 )
 from .command import Command
@@ -14,7 +15,6 @@ from .conditions import Mark, all_hold
 from .fields import PEOPLE_ONLY, Group, Said, Title
 from .play import Play
 from .scene import here
-from .state import State
 
 
 class Talk(Command):
@@ -25,7 +25,7 @@ class Talk(Command):
     to: Annotated[Title | None, Field(description="Who is addressed.")] = None
 
     def run(self, play: Play) -> None:
-        if (name := self._addressed(play.state)) is None:
+        if (name := self._addressed(play)) is None:
             return
         member = play.scenario.member(name)
         lines = [
@@ -41,10 +41,15 @@ class Talk(Command):
             marks = [mark for mark, _ in said]
             play.emit("talk", f"A word with {name}", target=name, story=story, put=marks)
 
-    def _addressed(self, state: State) -> str | None:
+    def _addressed(self, play: Play) -> str | None:
+        """A story may address anyone. For a GM with no narrator, a wrong name is a typo."""
+        state = play.state
         if (one := state.get(Character, self.to or "")) and one.place == here(state):
             return one.name
-        found = matching(self.to or "", present(state, here(state)))
+        near = present(state, here(state))
+        if self.to and play.source == "cli":
+            return pick(self.to, near, "character here")
+        found = matching(self.to or "", near)
         return found[0] if len(found) == 1 else None
 
     def label(self, play: Play) -> str:

@@ -70,6 +70,8 @@ def moves(
         return []
     look = _look(scenario, state, view, actor)
     candidates = _candidates(look, actor, about)
+    if not view.knows((actor,)):
+        candidates = (command.in_the_open() for command in candidates)
     return [Move(command, look) for command in candidates if look.refusal(command) is None]
 
 

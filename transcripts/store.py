@@ -22,6 +22,8 @@ from .records import (
     unseal,
 )
 
+TORN = "The game's last line was cut short, as by a crash, and is set aside."
+
 
 class SaveError(WillboundError):
     """Nothing was written, and the file is as it was."""

@@ -7,14 +7,14 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from ...rules.cast import Character, is_player, players
+from ...rules.cast import Character, players
 from ...rules.events import TRACK_LENGTH, Event
 from ...rules.menu import Move
 from ...rules.panel import panel, person
 from ...rules.play import Question
 from ...rules.state import State
 from ...rules.views import GM, View
-from ...transcripts.reading import Seen, seen
+from ...transcripts.reading import seen
 from ..updates import Leave, Notice, Page, Rewound
 from .sitting import Aside, Sitting, Snapshot
 
@@ -73,7 +73,7 @@ def turn(now: Snapshot, view: View, number: int) -> Json | None:
     if not told and now.telling_from is not None and number >= now.telling_from:
         # The scenario's own prose stands in only once it is clear that no narrator will speak.
         one = replace(one, prose="")
-    if not (one.line or one.events or one.prose):
+    if one.is_empty:
         return None
     audience = now.turns[number].known_to if one.prose else None
     return vars(one) | {"events": [_event(e, now.state) for e in one.events], "to": audience}
@@ -103,19 +103,18 @@ def _move(move: Move) -> Json:
 
 
 def _due(now: Snapshot, view: View) -> str:
-    """Whether `resume` has work: "ask" first if a GM made the last move, who may mean to go on."""
-    last, to_act = now.turns[-1], now.game.scenario.rules.turn(now.state)
-    if now.busy or now.state.get(Question):
+    """When to resume: "now" as the terminal does, or "ask" after a GM, who may mean to go on."""
+    last = now.turns[-1]
+    if now.busy:
         return ""
-    gm_side = to_act is not None and not is_player(now.state, to_act)
-    untold = bool(last.number and not last.prose) and _has_news(seen(now.game, last, view))
-    if not (gm_side or untold):
+    if now.waits_for_policy:
+        return "ask" if last.number else "now"
+    if last.prose or not last.number:
         return ""
-    return "ask" if last.number and not last.line else "now"
-
-
-def _has_news(one: Seen) -> bool:
-    return any(not e.is_table_talk for e in one.events) or bool(one.line and not one.events)
+    if last.line:
+        return "now"
+    news = any(not event.is_table_talk for event in view.events(last.events))
+    return "ask" if news and not now.state.get(Question) else ""
 
 
 def _aside(aside: Aside) -> Json:

@@ -17,6 +17,7 @@ from ...rules.menu import Move
 from ...rules.state import State
 from ...transcripts.game import Game
 from ...transcripts.history import Turn
+from ...transcripts.store import TORN
 from ..table import Table
 from ..updates import Leave, Notice, Page, Rewound, Said, Update, Updates
 from .narration import Narration
@@ -44,6 +45,7 @@ class Snapshot:
     stamp: str = ""
     """What a tab must quote to act. It changes with the file and with the menu."""
     speaker: str = ""
+    waits_for_policy: bool = False
     menu: Sequence[Move] = ()
     gm_menu: Sequence[Move] = ()
     facts: Sequence[str] = ()
@@ -65,8 +67,7 @@ class Sitting:
         """The desk's latest work, kept here so that a reload doesn't lose it."""
         self._table, self._lock = Table.open(path), threading.Lock()
         self._stamped: object = None
-        torn = Notice("The last line was cut short, as by a crash, and is set aside.", problem=True)
-        self._settle((torn,) if self._table.game.store.torn else ())
+        self._settle((Notice(TORN, problem=True),) if self._table.game.store.torn else ())
 
     def refresh(self) -> None:
         """Take in what another program has saved, unless a job has the table."""
@@ -154,7 +155,8 @@ class Sitting:
 
     def _settle(self, asides: tuple[Aside, ...], said: Said | None = None) -> None:
         table, game = self._table, self._table.game
-        standing = game.store.hash, [move.call for move in table.menu()]
+        menu = [] if table.waits_for_policy else table.menu()
+        standing = game.store.hash, [move.call for move in menu]
         stamp = self.now.stamp if standing == self._stamped else secrets.token_hex(8)
         self._stamped = standing
         self.now = Snapshot(
@@ -164,7 +166,8 @@ class Sitting:
             len(game.history.discards),
             stamp=stamp,
             speaker=table.speaker,
-            menu=table.menu(),
+            waits_for_policy=table.waits_for_policy,
+            menu=menu,
             gm_menu=Table(game, gm=True).menu(),
             facts=[event.text for _, event in game.history.facts[-MOST_FACTS:]],
             said=said,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -69,6 +69,9 @@ class PrepareCircle(Command):
         return (
             f"Have your familiar prepare {what}" if self._helped(play.state) else f"Prepare {what}"
         )
+
+    def in_the_open(self) -> Self:
+        return self.model_copy(update={"hidden": False})
 
     def _helped(self, state: State) -> bool:
         return rank(state, self.actor, "arcanist") >= 3 and self.familiar is not False

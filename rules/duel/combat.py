@@ -22,10 +22,8 @@ SUBDUED_MINUTES = HOUR
 
 
 def order(state: State) -> Sequence[Fighter]:
-    by_initiative = attrgetter("initiative")
-    return state.of_table(
-        Fighter, order, lambda ones: sorted(ones, key=by_initiative, reverse=True)
-    )
+    initiative = attrgetter("initiative")
+    return state.of_table(Fighter, order, lambda ones: sorted(ones, key=initiative, reverse=True))
 
 
 def still_in(state: State) -> Sequence[Fighter]:
@@ -87,7 +85,8 @@ def sides(state: State, attackers: Sequence[str], defenders: Sequence[str]) -> d
     # A menu asks this for everyone in a crowd, so what they share is worked out once.
     allies = state.derived((_allies, place, causes), partial(_allies, state, place, causes))
     thralls = state.derived((_thralls, place), partial(_thralls, state, place))
-    named, side = side, side | allies | side
+    named = side
+    side = named | {name: own for name, own in allies.items() if name not in named}
     for name, chain in thralls:
         if name not in named and (fighting := [master for master in chain if master in side]):
             side[name] = side[fighting[-1]]

@@ -1,5 +1,6 @@
 """Casting a spell of imposition, and extending one that is held."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -270,12 +271,13 @@ class Cast(_Targeting):
             for ability in state.need(Sorcerer, self.casters[0]).aptitudes
             if all(aptitudes.natural(state, caster, ability) >= 1 for caster in self.casters)
         ]
-        spoken = [ability for ability in shared if ability in fold(self.intent)]
+        spoken = [one for one in shared if re.search(rf"\b{re.escape(one)}", fold(self.intent))]
         wanted = self.aptitude or next(iter(spoken), None)
         if wanted is None or wanted not in shared:
             raise Refusal(
                 "no_aptitude",
-                f"Enhance needs an aptitude that every caster has: {listed(shared, 'or')}.",
+                "Enhance needs an aptitude that every caster has, named as its aptitude or in "
+                f"its intent: {listed(shared, 'or')}.",
             )
         return wanted
 

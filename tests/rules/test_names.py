@@ -117,3 +117,9 @@ def test_what_a_terminal_would_obey_becomes_visible():
     assert printable("a\x1b[2J\u202e\r\n\tb") == "a␛[2J\ufffd\n\tb"
     (fact,) = Bench(scenario()).do("remember", fact="one\n\x1b[31mtwo")
     assert fact.text == "one ␛[31mtwo"
+
+
+def test_a_gm_who_addresses_nobody_here_is_told_but_a_story_may():
+    game = Bench(scenario())
+    assert game.refused("talk", to="Zed") == "unknown_name"
+    assert game.do("talk", to="the crowd", source="model") == []

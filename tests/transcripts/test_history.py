@@ -73,3 +73,23 @@ def test_escapes_in_a_strangers_file_are_read_as_text(tmp_path):
     write_rehashed(game.store.path, [*above, line, step, prose])
     seen = last_seen(game)
     assert (seen.line, seen.events[0].text, seen.prose) == ("␛[2J",) * 3
+
+
+def test_the_line_that_began_a_secret_is_read_only_by_those_who_share_it(tmp_path):
+    ada = {"name": "Ada", "player": True, "classes": {"arcanist": 1}}
+    game = saved(tmp_path, scenario(ada, {"name": "Bo", "player": True}))
+    game.save(Line(type="line", turn=1, who="Ada", text="I chalk it under the rug"))
+    game.step([call("prepare_circle", actor="Ada", hidden=True)], "player", policy=True)
+    assert last_seen(game, View(("Ada",))).line == last_seen(game).line != ""
+    assert last_seen(game, View(("Bo",))).line == last_seen(game, View.of(game.state)).line == ""
+
+
+def test_an_answer_is_shown_once_whether_a_player_or_the_gm_gave_it(tmp_path):
+    game = saved(tmp_path)
+    game.step([call("pass_time", minutes=600)], "model", policy=True)
+    game.step([call("answer", value="no")], "cli", policy=True)
+    assert [event.text for event in last_seen(game).events] == ["Lillith answers: no"]
+    game.undo()
+    game.save(Line(type="line", turn=2, who="Lillith", text="No"))
+    game.step([call("answer", value="no")], "player", policy=True)
+    assert (last_seen(game).line, last_seen(game).events) == ("No", ())

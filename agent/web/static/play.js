@@ -106,9 +106,10 @@ class PlayPage {
   #drawChoices({ panel: { question, ending }, moves, due }) {
     const hadFocus = this.#choices.contains(document.activeElement);
     const goOn = this.#guarded(() => this.#act("resume"));
+    const waits = due === "ask" || (due === "now" && !question && !moves.length);
     const changed = redraw(this.#choices, [question, ending, moves, due], () => [
       ending && el("p.ending", {}, ending),
-      due === "ask" && el("p.go-on", {}, button(".primary", "Let the narrator go on", goOn)),
+      waits && el("p.go-on", {}, button(".primary", "Let the narrator go on", goOn)),
       question ? this.#question(question, moves) : this.#moves(moves),
     ]);
     if (changed && hadFocus) this.#choices.focus({ preventScroll: true });

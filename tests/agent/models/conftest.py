@@ -1,4 +1,3 @@
-import os
 import time
 
 import pytest
@@ -6,18 +5,13 @@ import pytest
 from support.server import in_order, mocked
 from willbound.agent.models.config import Choice
 from willbound.agent.models.connect import open_model
-from willbound.agent.models.providers import PROVIDERS
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """An empty home, and none of the developer's own settings."""
-    keys = {provider.key_variable for provider in PROVIDERS}
-    for name in list(os.environ):
-        if name.startswith(("WILLBOUND_", "OPENAI_")) or name in keys:
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("WILLBOUND_HOME", str(tmp_path))
-    return tmp_path
+def home(home):
+    """These tests write settings files into it."""
+    home.mkdir()
+    return home
 
 
 @pytest.fixture

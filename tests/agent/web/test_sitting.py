@@ -126,3 +126,13 @@ def test_bad_input_is_refused_by_its_cause_and_the_game_goes_on(table, action, b
     assert cause in table.ask(action, **body).json()["problem"]
     table.ask("play/pick", index=0)
     assert table.snapshot()["end"] == 2
+
+
+def test_a_fight_that_waits_on_the_gms_side_offers_only_to_go_on(table):
+    saved()
+    fight = {"tool": "start_combat", "args": {"attackers": "Adam", "defenders": "Lillith"}}
+    table.ask("desk/act", call=fight, every=[20, 1])
+    waiting = table.snapshot()
+    assert (waiting["due"], waiting["moves"]) == ("ask", [])
+    table.ask("play/resume")
+    assert table.snapshot()["moves"]

@@ -103,3 +103,12 @@ def test_a_resistance_is_secret_until_it_is_rolled_against(duel):
     assert "resistance" not in game.seen("Ada")["characters"][1]
     game.fill("Ada", "control", "Bo", 1)
     assert game.seen("Ada")["characters"][1]["resistance"] == 7
+
+
+def test_a_shared_menu_offers_an_open_circle_once_and_ones_own_a_hidden_one(duel):
+    game = duel(Ada="player arcanist:1", Bo="player")
+    assert "Prepare a hidden circle (1 h)" in game.labels("Ada")
+    [move] = [move for move in game.menu() if move.call.tool == "prepare_circle"]
+    game.do(move.call.tool, source="player", **move.call.args)
+    assert len(game.seen("Bo")["circles"]) == 1
+    assert "prepare_circle" not in [move.call.tool for move in game.menu()]

@@ -77,8 +77,8 @@ def test_e3_every_caster_of_enhance_needs_the_aptitude(table):
 
 
 def test_e3_enhance_finds_its_aptitude_in_the_intent(table):
-    game = table(Wren={"aptitudes": {"climbing": 1}})
-    game.cast(3, spell="enhance", intent="To be better at Climbing")
+    game = table(Wren={"aptitudes": {"lore": 1, "climbing": 1}})
+    game.cast(3, spell="enhance", intent="To explore, and be better at Climbing")
     assert game.summary()["spells"][0]["aptitude"] == "climbing"
 
 
