@@ -6,6 +6,7 @@ from contextlib import closing
 
 from ..rules.cast import Character, players, present
 from ..rules.command import Call
+from ..rules.errors import Refusal
 from ..rules.scene import here
 from ..rules.story import TryChallenge, challenges_nearby
 from ..rules.text import printable
@@ -16,7 +17,7 @@ from .composer import Prompt
 from .conversation import Conversation
 from .guard import guard_for
 from .models.protocol import Done, Model, ModelError, Request, Text, Tokens
-from .reasoning import Thoughts
+from .reasoning import Thoughts, answer_of
 from .recall import Recall
 from .tokens import estimate
 
@@ -104,13 +105,19 @@ class Narrator:
         pieces = list(self._ask(prompt, native=False, schema=schema))
         text = "".join(piece.text for piece in pieces if isinstance(piece, Text))
         made = [call for piece in pieces if isinstance(piece, Done) for call in piece.calls]
-        calls = tools.from_text(text) or tools.from_tool_calls(made)
-        if not calls:
-            self._dropped.append(text)
-        shown = [{"tool": call.tool, **call.args} for call in calls] or [{"tool": "talk"}]
-        answer = json.dumps({"calls": shown}, ensure_ascii=False, separators=(",", ":"))
-        if self._conversation:
-            self._conversation.chose({"role": "assistant", "content": answer})
+        calls: list[Call] = []
+        try:
+            calls = tools.from_text(text) or tools.from_tool_calls(made)
+            if not calls and '"tool"' in answer_of(text):
+                raise Refusal("bad_arguments", "The answer was not whole JSON.")
+        finally:
+            # Even a malformed answer takes its place in the messages, so that a repair can follow.
+            if not calls:
+                self._dropped.append(text)
+            shown = [{"tool": call.tool, **call.args} for call in calls] or [{"tool": "talk"}]
+            answer = json.dumps({"calls": shown}, ensure_ascii=False, separators=(",", ":"))
+            if self._conversation:
+                self._conversation.chose({"role": "assistant", "content": answer})
         return calls
 
     def narrate(self, prompt: Prompt) -> Iterator[str | None]:

@@ -1,5 +1,7 @@
 """The commands as a model meets them: as tools, as one JSON schema, and as lines of a prompt."""
 
+import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from inspect import cleandoc
@@ -12,12 +14,16 @@ from ..rules.common import Talk
 from ..rules.errors import Refusal
 from ..rules.fields import NAMES_A_CHARACTER
 from ..rules.ruleset import Ruleset
+from ..rules.text import encodable
 from .models.protocol import ToolCall
 from .reasoning import answer_of
 
 Schema = dict[str, Any]
 MOST_IN_A_SCHEMA = 3
 MOST_TEXT = 200
+
+_JSON_START = re.compile(r'(?:\[\s*)?\{\s*"')
+_ARGUMENTS = ("arguments", "args", "parameters")
 
 
 def offered(rules: Ruleset, source: Source = "model") -> list[type[Command]]:
@@ -149,33 +155,48 @@ def names_characters(command: type[Command], name: str) -> bool:
     return any(map(marked, (field.annotation, *field.metadata)))
 
 
-def _object(text: str) -> dict[str, Any] | None:
+def _object(value: Any) -> dict[str, Any] | None:
+    """Some models write their arguments as a string of JSON, or even a string of that."""
     try:
-        value = from_json(text, allow_inf_nan=False)
+        while isinstance(value, str):
+            value = from_json(value.strip() or "{}", allow_inf_nan=False)
     except (ValueError, TypeError):
         return None
     return cast(dict[str, Any], value) if isinstance(value, dict) else None
 
 
+def _call(name: str, args: dict[str, Any]) -> Call:
+    return Call(tool=encodable(name).removeprefix("functions."), args=args)
+
+
 def from_tool_calls(calls: Sequence[ToolCall]) -> list[Call]:
     made: list[Call] = []
     for call in calls:
-        if (args := _object(call.arguments.strip() or "{}")) is None:
+        if (args := _object(call.arguments)) is None:
             raise Refusal("bad_arguments", "The arguments were not a JSON object.")
-        made.append(Call(tool=call.name.encode(errors="replace").decode(), args=args))
+        made.append(_call(call.name, args))
     return made
 
 
 def from_text(text: str) -> list[Call]:
-    """The calls in a JSON answer, which a server that ignores the schema may wrap in prose."""
+    """The calls in a JSON answer. If the server ignored the schema, the model's habits show."""
     answer = answer_of(text)
-    found = _object(answer[answer.find("{") : answer.rfind("}") + 1]) or {}
-    items = found.get("calls", [found])
-    calls: list[Call] = []
-    for item in cast(list[Any], items) if isinstance(items, list) else []:
-        args = dict(cast(dict[str, Any], item)) if isinstance(item, dict) else {}
-        if "tool" not in args and isinstance(args.get("arguments"), dict):
-            args = {"tool": args.get("name"), **args["arguments"]}
-        if isinstance(tool := args.pop("tool", None), str):
-            calls.append(Call(tool=tool, args=args))
-    return calls
+    if not (start := _JSON_START.search(answer)):
+        return []
+    try:
+        _, end = json.JSONDecoder().raw_decode(answer, start.start())
+        found = from_json(answer[start.start() : end], allow_inf_nan=False)
+    except (ValueError, TypeError, RecursionError):
+        return []
+    if whole := _object(found):
+        found = whole.get("calls", whole.get("tool_calls", whole))
+    items = cast(list[Any], found) if isinstance(found, list) else [found]
+    return [call for item in items if (call := _written(_object(item) or {}))]
+
+
+def _written(item: dict[str, Any]) -> Call | None:
+    item = _object(item.get("function")) or item
+    nested = next((_object(item[key]) for key in _ARGUMENTS if key in item), None)
+    name = item.get("tool", None if nested is None else item.get("name"))
+    flat = {key: value for key, value in item.items() if key != "tool"}
+    return _call(name, flat if nested is None else nested) if isinstance(name, str) else None
