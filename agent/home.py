@@ -6,9 +6,16 @@ from pathlib import Path
 from ..rules.errors import WillboundError
 
 
+def typed_path(text: str) -> Path:
+    try:
+        return Path(text.strip()).expanduser()
+    except RuntimeError:
+        raise WillboundError(f"{text} is in no home folder. Yours is written as ~/") from None
+
+
 def _moved() -> Path | None:
     moved = os.environ.get("WILLBOUND_HOME")
-    return Path(moved).expanduser() if moved else None
+    return typed_path(moved) if moved else None
 
 
 def data_folder() -> Path:

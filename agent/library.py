@@ -9,7 +9,7 @@ from ..rules.errors import WillboundError
 from ..rules.text import fold, listed, one_line
 from ..transcripts.records import Header
 from ..transcripts.store import Store
-from .home import data_folder
+from .home import data_folder, typed_path
 
 SUFFIX = ".jsonl"
 _NAME = re.compile(r"\w[\w .'’-]{0,79}")
@@ -52,7 +52,7 @@ def named(name: str) -> Path:
 
 def path_of(game: str) -> Path:
     is_path = game.strip().lower().endswith(SUFFIX)
-    return Path(game.strip()).expanduser() if is_path else named(game)
+    return typed_path(game) if is_path else named(game)
 
 
 def need_saved(path: Path) -> Path:

@@ -45,11 +45,26 @@ def match(line: str, moves: Sequence[Move], cast: Mapping[str, str]) -> tuple[li
     people = set(said) & names or _described(set(said[1:]), cast)
     if not people and re.search(r"\b(?:him|her|them)\b", deed, re.I):
         people = names
-    fits = [_fit(move, said, people, names) for move in moves]
+    namesakes = _namesakes(set(said), cast)
+    fits = [_fit(move, said, people, names) for move in moves if not _aims_at(move, namesakes)]
     fits = sorted((fit for fit in fits if fit.score), key=lambda fit: (not fit.clear, -fit.score))
     best = [fit for fit in fits if (fit.clear, fit.score) == (True, fits[0].score)]
     sure = len(best) == 1 and (best[0].move.call.tool == "talk" or not _DOUBT.search(deed))
     return [fit.move for fit in fits[:MOST_OFFERED]], sure
+
+
+def _namesakes(said: set[str], cast: Mapping[str, str]) -> set[str]:
+    """Those who only share part of a name that was given: Lord Voss, in "hit Lady Voss"."""
+    given = {name: frozenset(said.intersection(_stems(name))) for name in cast}
+    parts = set(given.values())
+    partial = {own for own in parts if own and any(own < other for other in parts)}
+    return {name for name, own in given.items() if own in partial}
+
+
+def _aims_at(move: Move, people: set[str]) -> bool:
+    # The label leaves out who acts, and the arguments tell Guard 2 from Guard 20.
+    arguments = str(move.call.args) if people else ""
+    return any(name in move.label and repr(name) in arguments for name in people)
 
 
 def _described(said: set[str], cast: Mapping[str, str]) -> set[str]:

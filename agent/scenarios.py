@@ -12,7 +12,7 @@ from ..rules.fields import MOST_NAME
 from ..rules.scenario import Scenario
 from ..rules.scenario_check import ScenarioError, read_scenario
 from ..rules.text import fold, listed
-from .home import read_text
+from .home import read_text, typed_path
 
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 8
@@ -33,7 +33,7 @@ def shipped() -> dict[str, Path]:
 
 
 def locate(name_or_file: str) -> Path:
-    path = Path(name_or_file.strip()).expanduser()
+    path = typed_path(name_or_file)
     if path.suffix.lower() == ".toml" or len(path.parts) > 1:
         return path
     known = shipped()

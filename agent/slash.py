@@ -11,6 +11,7 @@ from ..rules.durations import minutes_in
 from ..rules.errors import WillboundError
 from ..rules.fields import MOST_LINE
 from ..rules.text import fold, listed
+from ..transcripts.reading import seen
 from ..transcripts.records import Boundary
 from . import briefing, pages, rulebook, tools
 from .models.protocol import ModelError
@@ -32,19 +33,26 @@ class Slash:
 
 def run(table: Table, line: str) -> Updates:
     typed, _, rest = line[1:].partition(" ")
-    known = list(names(table))
-    name = fold(typed).replace("-", "_")
-    name = {"exit": "quit", "q": "quit", "?": "help", "menu": "moves"}.get(name, name)
-    found = [name] if name in known else [one for one in known if name and one.startswith(name)]
+    found = _meant(table, typed)
     if len(found) != 1:
         which = f"Do you mean {listed((f'/{one}' for one in found), 'or')}?" if found else ""
         raise WillboundError(which or f"There is no command /{typed}. /help lists them.")
     if command := next((one for one in COMMANDS if one.name == found[0]), None):
-        if command.takes and not command.takes.startswith("[") and not rest:
-            raise WillboundError(f"Use it as /{command.name} {command.takes}.")
+        if not command.takes.startswith("[") and bool(rest) != bool(command.takes):
+            raise WillboundError(f"Use it as /{command.name} {command.takes or 'alone'}.")
         yield from command.run(table, rest)
     else:
         yield from table.turns.pick(_call(table, found[0], rest), line)
+
+
+def leaves(table: Table, line: str) -> bool:
+    return line.startswith("/") and _meant(table, line[1:]) == ["quit"]
+
+
+def _meant(table: Table, typed: str) -> list[str]:
+    known, name = list(names(table)), fold(typed).replace("-", "_")
+    name = {"exit": "quit", "q": "quit", "?": "help", "menu": "moves"}.get(name, name)
+    return [name] if name in known else [one for one in known if name and one.startswith(name)]
 
 
 def names(table: Table) -> dict[str, str]:
@@ -86,8 +94,8 @@ def _moves(table: Table, _: str) -> Updates:
 
 def _odds(table: Table, rest: str) -> Updates:
     tool, _, arguments = rest.lstrip("/").partition(" ")
-    offered = [table.appraise(_call(table, tool, arguments))] if tool else table.all_moves()
-    yield Page("Odds", pages.odds(offered))
+    move = tool and (table.numbered(tool) or table.appraise(_call(table, tool, arguments)))
+    yield Page("Odds", pages.odds([move] if move else table.all_moves()))
 
 
 def _rules(table: Table, topic: str) -> Updates:
@@ -133,7 +141,8 @@ def _wait(table: Table, length: str) -> Updates:
 
 def _undo(table: Table, _: str) -> Updates:
     turn = table.undo()
-    said = f" (“{turn.line.text}”)" if turn.line else ""
+    line = seen(table.game, turn, table.view).line
+    said = f" (“{line}”)" if line else ""
     yield Rewound(f"Turn {turn.number}{said} is taken back. The same action meets the same dice.")
 
 
@@ -148,8 +157,10 @@ def _boundary(table: Table, text: str) -> Updates:
 
 
 def _strike(table: Table, topic: str) -> Updates:
-    if topic:
-        yield from _boundary(table, topic)
+    try:
+        yield from _boundary(table, topic) if topic else ()
+    except WillboundError as error:
+        yield Notice(str(error), problem=True)
     yield from table.turns.retell("", strike=True)
 
 

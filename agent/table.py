@@ -38,9 +38,10 @@ class Table:
         self, game: Game, model: Model | None = None, *, viewer: str | None = None, gm: bool = False
     ) -> None:
         self.game, self.model, self._gm = game, model, gm
-        self._viewer = named(game.state, viewer) if viewer else None
+        self.viewer = named(game.state, viewer) if viewer else None
         self._turns: Turns | None = None
         self._menu: tuple[State, list[Move]] | None = None
+        self._offer: tuple[Turn, list[Move]] | None = None
 
     @staticmethod
     def open(
@@ -59,7 +60,7 @@ class Table:
 
     @property
     def view(self) -> View:
-        return View.of(self.game.state, self._viewer, gm=self._gm)
+        return View.of(self.game.state, self.viewer, gm=self._gm)
 
     @property
     def speaker(self) -> str:
@@ -67,7 +68,7 @@ class Table:
         state = self.game.state
         bound = state.get(Question) or self.game.scenario.rules.turn(state)
         name = to_act(self.game.scenario, state)
-        return (name if bound else self._viewer or name) or next(iter(players(state)), "")
+        return (name if bound else self.viewer or name) or next(iter(players(state)), "")
 
     @property
     def waits_for_policy(self) -> bool:
@@ -121,13 +122,24 @@ class Table:
 
     def menu(self) -> list[Move]:
         """The moves that a number picks from."""
+        if self._offer and self._offer[0] is self.game.turns[-1]:
+            return self._offer[1]
+        self._offer = None
         if self._menu is None or self._menu[0] is not self.game.state:
             self._menu = self.game.state, self.all_moves(text="")
         return self._menu[1]
 
+    def numbered(self, text: str) -> Move | None:
+        """The move that the text picks, if it is a number and there is a menu."""
+        if not ((number := text.rstrip(".)")).isdecimal() and (menu := self.menu())):
+            return None
+        if not 1 <= int(number) <= len(menu):
+            raise WillboundError(f"Pick a move from 1 to {len(menu)}.")
+        return menu[int(number) - 1]
+
     def offer(self, offered: Sequence[Move]) -> None:
-        """Make these the menu until the state changes."""
-        self._menu = self.game.state, list(offered)
+        """Make these the menu until the next turn."""
+        self._offer = self.game.turns[-1], list(offered)
 
     def appraise(self, call: Call) -> Move:
         return appraise(self.game.scenario, self.game.state, self.view, call)
@@ -171,7 +183,17 @@ class Table:
         return self._reported(self._send(text))
 
     def pick(self, move: Move) -> Updates:
-        return self._reported(self.turns.pick(move.call, move.label))
+        return self._reported(self._pick(move))
+
+    def _pick(self, move: Move) -> Updates:
+        """Every player can read a saved line, so it is worded from what they all know."""
+        game, label = self.game, move.label
+        if self.view != (shared := View.of(game.state)):
+            try:
+                label = appraise(game.scenario, game.state, shared, move.call).label
+            except Refusal:
+                label = f"/{move.call.tool}"
+        yield from self.turns.pick(move.call, label)
 
     def _send(self, typed: str) -> Updates:
         from . import slash
@@ -181,21 +203,14 @@ class Table:
         text = one_line(typed)
         if not (text or self.waits_for_policy):
             return
-        if self.game.store.is_stale():
+        if self.game.store.is_stale() and not slash.leaves(self, text):
             raise Stale("Another program has moved this game on, so that line was not played.")
         if text.startswith("/"):
             yield from slash.run(self, text)
-        elif not players(self.game.state):
-            raise WillboundError(
-                "This game has no player's character. Run it with `willbound act`."
-            )
         elif self.waits_for_policy:
             yield from self.turns.catch_up()
-        elif (number := text.rstrip(".)")).isdecimal():
-            menu = self.menu()
-            if not 1 <= int(number) <= len(menu):
-                raise WillboundError(f"Pick a move from 1 to {len(menu)}.")
-            yield from self.turns.pick(menu[int(number) - 1].call, menu[int(number) - 1].label)
+        elif move := self.numbered(text):
+            yield from self._pick(move)
         elif self.game.state.get(Question):
             yield from self.turns.pick(Call(tool="answer", args={"value": text}), text)
         else:

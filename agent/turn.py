@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..rules.cast import Character
+from ..rules.cast import Character, players
 from ..rules.clock import MOST_MINUTES, PassTime
 from ..rules.command import Call, Source
 from ..rules.durations import minutes_in
-from ..rules.errors import Refusal
+from ..rules.errors import Refusal, WillboundError
 from ..rules.events import Event
 from ..rules.play import Question
-from ..rules.views import GM
+from ..rules.views import GM, View
 from ..transcripts.history import Turn
 from ..transcripts.records import Discard, Line, Note, Prose, Record
 from . import builtin, phrases
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 MOST_UNTOLD = 20
 TALK = Call(tool="talk")
-_PROCEDURE = ("question", "answer", "initiative")
+_NEVER_TOLD = ("question", "answer", "initiative", "correction")
 
 
 class Turns:
@@ -38,6 +38,7 @@ class Turns:
 
     def typed(self, text: str) -> Updates:
         """A line in the player's own words."""
+        self._need_player()
         if self.narrator is None:
             yield from self._matched(text)
             return
@@ -56,6 +57,7 @@ class Turns:
 
     def pick(self, call: Call, text: str) -> Updates:
         """A move from the menu or a slash command, which needs no choosing."""
+        self._need_player()
         with self.accounted():
             line = self._say(text)
             turn = self._resolve([call], "player", line)
@@ -71,13 +73,17 @@ class Turns:
     def tell_untold(self) -> Updates:
         with self.accounted():
             if telling := self._untold(len(self._game.turns) - 1):
-                yield self._rolled(self._game.turns[-1].events)
+                untold = self._game.turns[telling.first :]
+                yield self._rolled([event for turn in untold for event in turn.events])
                 yield from self._tell(telling)
 
     def retell(self, note: str, *, strike: bool = False) -> Updates:
         turns = self._game.turns
         recent = reversed(turns[max(len(turns) - MOST_UNTOLD, 1) :])
-        turn = next((one for one in recent if one.prose or _wants_telling(one)), None)
+        # Only what was read can be struck, and dice in the air wait for their answer.
+        untold_too = not (strike or self._game.state.get(Question))
+        told = (t for t in recent if t.prose or t.struck or (untold_too and _wants_telling(t)))
+        turn = next(told, None)
         if turn is None or turn.step is None:
             raise Refusal("nothing_told", "There is no passage of the narrator's to take back.")
         with self.accounted():
@@ -101,6 +107,12 @@ class Turns:
         if self.narrator and (records := self.narrator.accounts()):
             self._game.save(*records)
 
+    def _need_player(self) -> None:
+        if not players(self._game.state):
+            raise WillboundError(
+                "This game has no player's character. Run it with `willbound act`."
+            )
+
     def _say(self, text: str) -> Line:
         line = Line(type="line", turn=len(self._game.turns), who=self._table.speaker, text=text)
         self._game.save(line)
@@ -119,8 +131,8 @@ class Turns:
             yield Notice("Do you mean one of these? Give its number, or /moves for the rest.")
         else:
             yield Notice(
-                "That matches no move, so nothing has happened. Pick one by its number; "
-                "free-form play needs a model (`willbound setup`)."
+                "That matches no move, so nothing has happened. Pick one by its number, or see "
+                "/help. Free-form play needs a model (`willbound setup`)."
             )
 
     def _choose(self, narrator: Narrator, line: Line) -> Generator[Update, None, Turn | None]:
@@ -152,6 +164,11 @@ class Turns:
 
     def _follow(self, turn: Turn, *, chosen: bool = False) -> Updates:
         yield self._rolled(turn.events)
+        if _declined(turn) or _corrects(turn):
+            self._table.forget()
+        if _declined(turn):
+            yield Notice("Then that doesn't happen.")
+            return
         telling, question = self._untold(turn.number), self._game.state.get(Question)
         if telling:
             yield from self._tell(telling)
@@ -159,20 +176,18 @@ class Turns:
                 yield Notice("The story has reached an ending. You may play on, or /undo.")
         elif self.narrator and chosen:
             self.narrator.told(question.text if question else "Noted.")
-        elif self.narrator and any(event.kind == "correction" for event in turn.events):
-            self.narrator.fold()
 
     def _covering(self, last: int) -> Telling:
         """A turn, with the untold ones that lead up to it."""
         turns, first = self._game.turns, last
-        while first > max(last - MOST_UNTOLD, 1) and not turns[first - 1].prose:
+        while first > max(last - MOST_UNTOLD, 1) and not _settled(turns[first - 1]):
             first -= 1
         events = GM.events(event for turn in turns[first : last + 1] for event in turn.events)
-        return Telling(first, last, [e for e in events if e.kind not in _PROCEDURE])
+        return Telling(first, last, [e for e in events if e.kind not in _NEVER_TOLD])
 
     def _untold(self, last: int) -> Telling | None:
         turns = self._game.turns
-        if turns[last].prose or not last:
+        if _settled(turns[last]) or not last:
             return None
         telling = self._covering(last)
         if self._game.state.get(Question):
@@ -185,7 +200,9 @@ class Turns:
         replacing, fault = bool(turn.prose), ""
         if self.narrator and (model := self._table.model):
             covered = self._game.turns[telling.first : telling.last + 1]
-            said = [one.line for one in covered if one.line and not one.is_answer]
+            said = [
+                one.line for one in covered if one.line and not (one.is_answer or _corrects(one))
+            ]
             try:
                 for text in self.narrator.narrate(Prompt(said, telling=telling)):
                     if text is None:
@@ -217,7 +234,9 @@ class Turns:
     def _stand_in(self, telling: Telling) -> str:
         if telling.cutaway:
             return "The scene cuts away."
-        seen = [e for e in self._table.view.events(telling.events) if not e.is_table_talk]
+        # Every player can read a saved passage, whoever is at this screen.
+        known = View.of(self._game.state).events(telling.events)
+        seen = [event for event in known if not event.is_table_talk]
         variety = telling.last + len(self._game.history.discards)
         return builtin.narrate(seen, variety) or builtin.look(
             self._game.scenario, self._table.panel()
@@ -231,6 +250,19 @@ class Turns:
         if replacing:
             yield Rewound("Told again, with the same dice:")
         yield Told(text)
+
+
+def _corrects(turn: Turn) -> bool:
+    return any(event.kind == "correction" for event in turn.events)
+
+
+def _declined(turn: Turn) -> bool:
+    """The player said no, so the line that led to the question came to nothing."""
+    return turn.is_answer and not any(e.text for e in turn.events if e.kind != "answer")
+
+
+def _settled(turn: Turn) -> bool:
+    return bool(turn.prose) or _declined(turn)
 
 
 def _wants_telling(turn: Turn) -> bool:

@@ -17,7 +17,8 @@ def main() -> None:
 
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # What one command writes to a pipe or a file, another reads as UTF-8.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         app_for(sys.argv[1:])(prog_name="willbound")
     except WillboundError as error:

@@ -1,8 +1,6 @@
 """A human GM's narration: `draft` and `post`. Only the text goes to standard output."""
 
 import os
-import shlex
-import subprocess
 import sys
 import tempfile
 from contextlib import closing, nullcontext
@@ -14,15 +12,19 @@ import typer
 from ...rules.errors import WillboundError
 from ...transcripts.markup import Forum
 from .. import desk, scenarios
-from ..home import read_text
+from ..home import read_text, typed_path
 from ..models.config import Choice
 from ..models.connect import open_model
+from . import editor
 from .models import with_model_options
-from .options import GameName, ScenarioName, open_table, say
+from .options import GameName, ScenarioName, filled, open_table, say
 
 MOST_BYTES = 4 * desk.MOST_TEXT
 Reader = Annotated[
-    str | None, typer.Option("--as", metavar="NAME", help="For this character's player alone.")
+    str | None,
+    typer.Option(
+        "--as", metavar="NAME", callback=filled, help="For this character's player alone."
+    ),
 ]
 
 
@@ -54,7 +56,8 @@ def draft(
         raise typer.BadParameter("Give a game, or --scenario to draft without one.")
     table = None if game is None else open_table(game)
     setting = scenarios.load(scenario) if scenario else None
-    editor = _editor() if edit else None
+    if edit and not editor.command():
+        raise WillboundError("Set EDITOR to the command of your editor, such as nano.")
     brief = desk.Brief(notes or "", _read(posts) if posts else "", words, tone, alternatives)
     model = open_model(choice)
     with closing(model) if model else nullcontext():
@@ -70,7 +73,7 @@ def draft(
     if len(texts) > 1:
         texts = [f"--- Draft {number} ---\n\n{text}" for number, text in enumerate(texts, 1)]
     text = "\n\n".join(texts)
-    say(_edited(editor, text) if editor else text)
+    say(_edited(text) if edit else text)
 
 
 def post(
@@ -82,12 +85,18 @@ def post(
     """Record a post, and print it for pasting with the round's roll lines and the hash."""
     # The game is opened second, as a draft that is piped in can be long in coming.
     text = _read(file)
-    say(desk.post(open_table(game), text, to=to, format=format))
+    try:
+        say(desk.post(open_table(game), text, to=to, format=format))
+    except WillboundError as error:
+        if file != "-" or not text.strip():
+            raise
+        # Piped from an editor, this is the only copy.
+        raise WillboundError(f"{error}\nThis was not recorded:\n\n{text.strip()}") from None
 
 
 def _read(file: str) -> str:
     if file != "-":
-        return read_text(Path(file).expanduser(), MOST_BYTES)
+        return read_text(typed_path(file), MOST_BYTES)
     data = sys.stdin.buffer.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise WillboundError(f"The input is over the limit of {MOST_BYTES:,} bytes.")
@@ -97,27 +106,12 @@ def _read(file: str) -> str:
         raise WillboundError("The input is not UTF-8 text.") from None
 
 
-def _editor() -> list[str]:
-    command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
-    try:
-        words = shlex.split(command, posix=os.name != "nt")
-    except ValueError:
-        words = []
-    if not words:
-        raise WillboundError("Set EDITOR to the command of your editor, such as nano.")
-    return [word.strip('"') for word in words]
-
-
-def _edited(editor: list[str], text: str) -> str:
+def _edited(text: str) -> str:
     handle, name = tempfile.mkstemp(prefix="willbound-draft-", suffix=".txt")
     path = Path(name)
     with os.fdopen(handle, "w", encoding="utf-8") as file:
         file.write(f"{text}\n")
-    try:
-        # The editor draws on standard error, so that the output can still be piped.
-        subprocess.run([*editor, name], stdout=sys.__stderr__, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        raise WillboundError(f"The editor {editor[0]} failed. The draft is in {path}.") from None
+    editor.edit(path)
     edited = read_text(path, MOST_BYTES).strip()
     path.unlink()
     return edited

@@ -34,11 +34,18 @@ class _Commands(Completer):
                     yield Completion(one.name, -len(word))
 
 
+def history(table: Table) -> list[str]:
+    """The speaker's own lines only, as another player's may hold a secret."""
+    lines = (turn.line for turn in table.game.turns[-200:] if turn.line)
+    return [line.text for line in lines if line.who == table.speaker]
+
+
 def typed_lines(table: Table) -> Iterator[str]:
-    """Until Ctrl-D, or Ctrl-C twice. The history is the game's own lines."""
-    earlier = [turn.line.text for turn in table.game.turns[-200:] if turn.line]
+    """Until Ctrl-D, or Ctrl-C twice."""
     session = PromptSession[str](
-        history=InMemoryHistory(earlier), completer=_Commands(table), reserve_space_for_menu=4
+        history=InMemoryHistory(history(table)),
+        completer=_Commands(table),
+        reserve_space_for_menu=4,
     )
     warned = False
     while True:

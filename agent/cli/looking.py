@@ -9,7 +9,7 @@ import typer
 from ...rules.text import counted
 from .. import library, pages
 from ..typed_calls import call_from
-from .options import GameName, Gm, Json, Viewer, open_table, say, say_json
+from .options import GameName, Gm, Json, Viewer, open_table, refusing, say, say_json
 
 
 def state(game: GameName, viewer: Viewer = None, gm: Gm = False, as_json: Json = False) -> None:
@@ -33,10 +33,12 @@ def odds(
 ) -> None:
     """Give the exact odds of each legal move."""
     table = open_table(game, viewer, gm)
-    offered = table.all_moves()
     if move:
         rules = table.game.scenario.rules
-        offered = [table.appraise(call_from(rules, move[0], move[1:], "cli", table.speaker))]
+        with refusing(as_json):
+            offered = [table.appraise(call_from(rules, move[0], move[1:], "cli", table.speaker))]
+    else:
+        offered = table.all_moves()
     if not as_json:
         say(pages.odds(offered))
         return

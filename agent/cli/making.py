@@ -1,9 +1,6 @@
 """Making a character at a terminal, and finding or drafting a scenario for them."""
 
-import os
 import re
-import shlex
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +11,7 @@ from ...rules.text import listed
 from .. import authoring, scenarios
 from ..authoring import Hero
 from ..models.protocol import Model
+from . import editor
 from .questions import ask, choose, offer, option_meant
 from .screen import Screen
 
@@ -111,17 +109,16 @@ def _drafted(screen: Screen, hero: Hero, model: Model) -> Scenario | None:
 
 
 def _reviewed(screen: Screen, path: Path) -> Scenario | None:
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     options = {
         _START: "with any changes that you have saved",
-        **({_EDIT: f"in {editor}"} if editor else {}),
+        **({_EDIT: f"in {editor.command()}"} if editor.command() else {}),
         _SHIPPED: "",
     }
     heading = scenarios.load(str(path)).title
     while (choice := choose(screen, heading, options)) != _SHIPPED:
         try:
-            if editor and choice == _EDIT:
-                _edit(editor, path)
+            if choice == _EDIT:
+                editor.edit(path)
             scenario = scenarios.load(str(path))
         except WillboundError as error:
             screen.block(str(error), "yellow")
@@ -131,10 +128,3 @@ def _reviewed(screen: Screen, path: Path) -> Scenario | None:
                 return scenario
             heading = scenario.title
     return None
-
-
-def _edit(editor: str, path: Path) -> None:
-    try:
-        subprocess.run([*shlex.split(editor, posix=os.name == "posix"), str(path)], check=False)
-    except (OSError, ValueError):
-        raise WillboundError(f"Can't run {editor}. Open {path} in another editor.") from None

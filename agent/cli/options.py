@@ -1,19 +1,31 @@
 """The arguments that several commands share."""
 
 import json
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
 
+from ...rules.errors import Refusal
 from ...rules.text import printable
 from .. import library
 from ..table import Table
+
+
+def filled(name: str | None) -> str | None:
+    """An unset variable in a script must not turn a private post into a public one."""
+    if name is not None and not name.strip():
+        raise typer.BadParameter("Give a character's name.")
+    return name
+
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A saved game's name, or a path ending in .jsonl.")
 ]
 Viewer = Annotated[
-    str | None, typer.Option("--as", metavar="NAME", help="See what this character knows.")
+    str | None,
+    typer.Option("--as", metavar="NAME", callback=filled, help="See what this character knows."),
 ]
 Gm = Annotated[bool, typer.Option("--gm", help="See the secrets too.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -40,3 +52,15 @@ def say(text: str) -> None:
 
 def say_json(value: Any) -> None:
     typer.echo(json.dumps(value))
+
+
+@contextmanager
+def refusing(as_json: bool) -> Generator[None]:
+    """With `--json`, a refusal is printed as JSON too."""
+    try:
+        yield
+    except Refusal as refusal:
+        if not as_json:
+            raise
+        say_json({"refused": refusal.code, "reason": refusal.reason})
+        raise typer.Exit(1) from None

@@ -4,13 +4,18 @@ import sys
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
+from io import TextIOWrapper
 from typing import Annotated, cast
 
 import typer
 
+from ...rules.cast import players
 from ...rules.errors import WillboundError
+from ...rules.scenario import Scenario
+from ...rules.text import listed, one_line
 from ...transcripts.game import Game
 from .. import builtin, library, pages, scenarios
+from ..home import data_folder
 from ..models.config import Choice
 from ..table import MOST_LINE, Table
 from ..updates import Leave, Page, Said, Told, Update, Updates
@@ -44,14 +49,20 @@ def play(
         screen = Screen()
         if path and resuming:
             saved = Game.open(path)
-            _need_same(saved, chosen and chosen.title, seed)
+            _need_same(saved, chosen, seed)
         else:
             saved = start(screen, model, path, chosen, seed, interactive=interactive)
-        _Session(Table(saved, model, viewer=viewer, gm=gm), screen, interactive).run()
+        table = Table(saved, model, viewer=viewer, gm=gm)
+        if table.viewer not in (None, *players(saved.state)):
+            playing = listed(players(saved.state), "or") or "nobody"
+            raise WillboundError(f"The GM runs {table.viewer}. You can play as {playing}.")
+        _Session(table, screen, interactive).run()
 
 
-def _need_same(game: Game, title: str | None, seed: str | None) -> None:
-    if title not in (None, game.scenario.title) or seed not in (None, game.history.header.seed):
+def _need_same(game: Game, scenario: Scenario | None, seed: str | None) -> None:
+    """A game keeps the scenario that it began with, so edits to the file would go unseen."""
+    same_seed = seed is None or one_line(seed) == game.history.seed
+    if not same_seed or scenario not in (None, game.scenario):
         raise WillboundError(
             f"{game.store.path.stem} exists already, with another scenario or seed. "
             "Leave those options out to resume it, or choose a new name."
@@ -59,11 +70,15 @@ def _need_same(game: Game, title: str | None, seed: str | None) -> None:
 
 
 def _piped_lines() -> Iterator[str]:
-    while line := sys.stdin.readline(4 * MOST_LINE):
-        rest = line
-        while rest and not rest.endswith("\n"):  # The tail of a line too long to play.
-            rest = sys.stdin.readline(4 * MOST_LINE)
-        yield line.rstrip("\r\n")
+    cast(TextIOWrapper, sys.stdin).reconfigure(errors="strict", newline=None)
+    try:
+        while line := sys.stdin.readline(4 * MOST_LINE):
+            rest = line
+            while rest and not rest.endswith("\n"):  # The tail of a line too long to play.
+                rest = sys.stdin.readline(4 * MOST_LINE)
+            yield line.rstrip("\n")
+    except UnicodeDecodeError:
+        raise WillboundError("The input is not UTF-8 text. Save it again as UTF-8.") from None
 
 
 class _Session:
@@ -73,7 +88,8 @@ class _Session:
 
     def run(self) -> None:
         table, screen = self._table, self._screen
-        name = table.game.store.path.stem
+        path = table.game.store.path
+        name = path.stem if path.parent == data_folder() else path
         screen.page(Page(table.game.scenario.title, f"Saved as {name}. /help lists the commands."))
         if table.game.store.torn:
             screen.block("The last line was cut short, as by a crash, and is set aside.", "yellow")
@@ -96,7 +112,7 @@ class _Session:
     def _follow(self, updates: Updates, typed: str) -> bool:
         """Draw a reply as it comes. False when the player leaves."""
         table, screen = self._table, self._screen
-        before, prose = len(table.game.turns), False
+        before, prose = self._progress(), False
         try:
             with closing(cast(Generator[Update], updates)):
                 screen.wait()
@@ -108,14 +124,20 @@ class _Session:
                     prose |= isinstance(update, Told)
                     screen.wait()
         except KeyboardInterrupt:
+            if not self._interactive:
+                raise  # The lines still to come were meant for the turn that was stopped.
             table.reload()
-            kept = prose or len(table.game.turns) > before
+            kept = prose or self._progress() != before
             after = "The dice stand, and /retell tells it." if kept else "Nothing has happened."
             screen.block(f"Stopped. {after}", "yellow")
         screen.settle()
         if table.menu() is not self._drawn or prose or not typed.startswith("/"):
             self._prompt()
         return True
+
+    def _progress(self) -> tuple[int, int]:
+        history = self._table.game.history
+        return len(history.turns), len(history.discards)
 
     def _prompt(self) -> None:
         table, screen = self._table, self._screen

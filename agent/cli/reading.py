@@ -18,6 +18,7 @@ from ...transcripts.fork import fork as forked
 from ...transcripts.records import MOST_RECORD_BYTES, format_of
 from ...transcripts.verify import verify as verified
 from .. import library
+from ..home import typed_path
 from .options import GameName, Gm, Json, Viewer, open_table, say, say_json
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def export(
         sys.stdout.buffer.writelines(pieces)
         sys.stdout.buffer.flush()
         return
-    output = output.expanduser()
+    output = typed_path(str(output))
     if _is_transcript(output):
         raise WillboundError(f"An export is never written over a transcript: {output}")
     with output.open("wb") as file:

@@ -14,7 +14,18 @@ from ...transcripts.game import Game
 from .. import library
 from ..table import Table
 from ..typed_calls import call_from
-from .options import GameName, Gm, Json, ScenarioName, Seed, Viewer, open_table, say, say_json
+from .options import (
+    GameName,
+    Gm,
+    Json,
+    ScenarioName,
+    Seed,
+    Viewer,
+    open_table,
+    refusing,
+    say,
+    say_json,
+)
 
 EveryDie = Annotated[
     str | None,
@@ -111,14 +122,9 @@ def _step(
 ) -> None:
     if dice is not None and rolls:
         raise typer.BadParameter("Give --dice or --roll, not both.")
-    try:
+    with refusing(as_json):
         call, every = make(), None if dice is None else _faces(dice)
         turn = table.act(call, policy=call is None, every=every, some=_by_name(rolls or []))
-    except Refusal as refusal:
-        if not as_json:
-            raise
-        say_json({"refused": refusal.code, "reason": refusal.reason})
-        raise typer.Exit(1) from None
     if as_json:
         say_json(table.report(turn))
         return

@@ -159,7 +159,7 @@ def test_an_editor_that_wont_run_loses_nothing(monkeypatch, capsys, tmp_path):
     monkeypatch.setenv("EDITOR", str(tmp_path / "no-editor"))
     game = typed(*CHARACTER, "", "", "edit", "", model=Author(outline()))
     assert game.scenario.title == "The Drowned Bell"
-    assert "Can't run" in said(capsys)
+    assert "failed. The draft is in" in said(capsys)
 
 
 @pytest.mark.parametrize("key", ["\x03", "\x04"])

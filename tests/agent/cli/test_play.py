@@ -5,13 +5,14 @@ import re
 import select
 import signal
 import sys
+from itertools import repeat
 
 import pytest
 
 from support.commands import PROGRAM, run, scenario_file
 from support.games import LILLITH, scenario_data
 from support.needs import unavailable
-from support.server import call, in_order, serve
+from support.server import Raw, call, in_order, serve
 
 HOSTILE = "[bold]x[/bold] \x1b[2J\x1b]0;owned\x07"
 
@@ -122,3 +123,17 @@ def test_ctrl_c_stops_the_reply_and_keeps_the_game(tmp_path, terminal):
     assert not re.search(rb"\x1b\[[\d;]*(3[1-7]|9[0-7])m", tty.seen)
     drawn = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", tty.seen.decode())
     assert max(map(len, re.split(r"[\r\n]", drawn))) <= 60
+
+
+def test_ctrl_c_after_a_strike_does_not_say_that_nothing_happened(tmp_path, terminal):
+    with serve(in_order("Spiders.", Raw(repeat(b": wait\n\n"))), delay=0.02) as server:
+        model = ["--base-url", server.url, "--model", "m"]
+        tty = terminal("play", "g", "--scenario", scenario_file(tmp_path, scenario_data()), *model)
+        tty.type("1\r")
+        tty.until("Spiders.")
+        tty.type("/x\r")
+        tty.until("is struck")
+        tty.process.send_signal(signal.SIGINT)
+        tty.until("Stopped.")
+        tty.until("told by")
+    assert b"Stopped. The dice stand" in tty.seen
