@@ -107,8 +107,13 @@ def same_person(one: str, other: str) -> bool:
     if _marks(first) != _marks(second) or _contrasted(first, second) or _contrasted(second, first):
         return False
     short, long = sorted((_core(first), _core(second)), key=len)
-    return "".join(short) == "".join(long) or (
-        bool(short) and all(any(_alike(word, own) for own in long) for word in short)
+    return (
+        "".join(short) == "".join(long)
+        or (
+            all(any(_alike(word, own) for own in long) for word in short)
+            # Initials alone prove nothing.
+            and any(_alike(word, own) for word in short for own in long if word[1:] and own[1:])
+        )
     )
 
 

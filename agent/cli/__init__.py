@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from io import TextIOWrapper
+from io import BytesIO, TextIOWrapper
 
 
 def main() -> None:
@@ -15,6 +15,7 @@ def main() -> None:
     from ...rules.text import printable
     from .app import app_for
 
+    sys.stdin = sys.stdin or TextIOWrapper(BytesIO())  # It is None when closed.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             # What one command writes to a pipe or a file, another reads as UTF-8.

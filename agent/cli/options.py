@@ -9,6 +9,7 @@ import typer
 
 from ...rules.errors import Refusal
 from ...rules.text import printable
+from ...transcripts.store import TORN
 from .. import library
 from ..table import Table
 
@@ -42,7 +43,7 @@ def open_table(game: str, viewer: str | None = None, gm: bool = False) -> Table:
         raise typer.BadParameter("Give --as or --gm, not both.")
     table = Table.open(library.locate(game), viewer=viewer, gm=gm)
     if table.game.store.torn:
-        typer.echo("The game's last line was cut short, as by a crash, and is set aside.", err=True)
+        typer.echo(TORN, err=True)
     return table
 
 

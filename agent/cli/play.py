@@ -14,6 +14,7 @@ from ...rules.errors import WillboundError
 from ...rules.scenario import Scenario
 from ...rules.text import listed, one_line
 from ...transcripts.game import Game
+from ...transcripts.store import TORN
 from .. import builtin, library, pages, scenarios
 from ..home import data_folder
 from ..models.config import Choice
@@ -92,7 +93,7 @@ class _Session:
         name = path.stem if path.parent == data_folder() else path
         screen.page(Page(table.game.scenario.title, f"Saved as {name}. /help lists the commands."))
         if table.game.store.torn:
-            screen.block("The last line was cut short, as by a crash, and is set aside.", "yellow")
+            screen.block(TORN, "yellow")
         screen.prose(pages.last_passage(table))
         if reminder := pages.reminder(table):
             screen.block(reminder, "italic")

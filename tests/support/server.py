@@ -148,7 +148,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.hung_up.set()
 
     def handle(self):
-        with suppress(ConnectionError):
+        with suppress(ConnectionError, json.JSONDecodeError):  # A client killed in mid-request.
             super().handle()
 
     def log_message(self, *_):
