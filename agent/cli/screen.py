@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+import signal
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import contextmanager
 from math import inf
 
 from rich.cells import cell_len
@@ -19,6 +21,19 @@ from ..updates import Notice, Page, Rewound, Rolled, Said, Told, Update
 
 MOST_COLUMNS = 92
 """Longer lines are tiring to read."""
+
+
+@contextmanager
+def _uninterrupted() -> Generator[None]:
+    """Hold Ctrl-C until the end: a spinner that is half started or stopped can't be cleared."""
+    caught: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if caught:
+        signal.raise_signal(signal.SIGINT)
 
 
 class Screen:
@@ -38,8 +53,9 @@ class Screen:
     def wait(self) -> None:
         """Spin until something is next drawn."""
         if self._is_terminal and not self._spinner and not self._column:
-            self._spinner = self.console.status(Text("Ctrl-C stops the reply", style="dim"))
-            self._spinner.start()
+            with _uninterrupted():
+                self._spinner = self.console.status(Text("Ctrl-C stops the reply", style="dim"))
+                self._spinner.start()
 
     def settle(self) -> None:
         """Stop the spinner, and end a line of prose."""
@@ -141,8 +157,9 @@ class Screen:
 
     def _stop_spinner(self) -> None:
         if self._spinner:
-            self._spinner.stop()
-            self._spinner = None
+            with _uninterrupted():
+                self._spinner.stop()
+                self._spinner = None
 
     def _open(self) -> None:
         """Begin a block, a blank line below the last."""

@@ -88,7 +88,10 @@ class Terminal:
     def until(self, text):
         while (found := self.seen.find(text.encode(), self._from)) < 0:
             assert select.select([self.fd], [], [], 60)[0], self.seen[-1000:]
-            self.seen += os.read(self.fd, 4096)
+            try:
+                self.seen += os.read(self.fd, 4096)
+            except OSError:
+                pytest.fail(f"The game has ended:\n{self.seen[-5000:].decode(errors='replace')}")
         self._from = found + len(text.encode())
 
     def type(self, keys):
