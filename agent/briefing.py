@@ -12,6 +12,7 @@ from ..rules.text import listed
 from ..rules.travel import is_open
 from ..rules.views import View
 from ..transcripts.game import Game
+from . import tools
 from .tokens import clip, fit
 
 MOST_LOOKED_BACK = 300
@@ -92,12 +93,14 @@ def move_lines(menu: Sequence[Move], nearby: Sequence[Challenge]) -> Iterator[st
         if "id" in args:
             yield f"{tool} id={args['id']}: {move.label}"
         elif tool not in ("talk", "set_scene", "wait", "pass_time"):
-            for key, value in ({"": ""} | args).items():
-                if key in ("", "move", "way", "effect", "spell"):
-                    merged.setdefault(tool, {}).setdefault(key, {})[value] = None
+            fields = tools.parameters(type(move.command))["properties"]
+            choices = merged.setdefault(tool, {})
+            for key, value in args.items():
+                if "enum" in fields.get(key, ()):
+                    choices.setdefault(key, {})[value] = None
     if merged:
         yield ", ".join(
-            tool + " ".join("|".join(values) for values in keys.values())
+            " ".join([tool, *("|".join(values) for values in keys.values())])
             for tool, keys in merged.items()
         )
     for challenge in nearby[:MOST_NEARBY]:

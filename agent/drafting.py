@@ -100,7 +100,7 @@ def from_game(game: Game, to: str | None) -> Material:
         to=name or "",
         turn=len(game.turns),
         events=events,
-        results=[briefing.result_line(event, view) for event in events if _settles(event)],
+        results=[briefing.result_line(event, view) for event in events if not event.is_procedure],
         state=briefing.state_lines(now),
         meters=now.meters,
         setting=_setting(scenario, place, ((p.name, f"{p.about} {p.sheet}") for p in cast)),
@@ -111,11 +111,6 @@ def from_game(game: Game, to: str | None) -> Material:
         ended=any(event.kind == "ending" for event in events),
         scene=builtin.look(scenario, now) if told else scenario.opening,
     )
-
-
-def _settles(event: Event) -> bool:
-    """A roll that is neither won nor lost, as for initiative, gives a narrator nothing to tell."""
-    return not event.rolls or event.outcome != event.text or event.won is not None
 
 
 def _setting(scenario: Scenario, place: str, cast: Iterable[tuple[str, str]]) -> list[str]:

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 MOST_UNTOLD = 20
 TALK = Call(tool="talk")
-_NEVER_TOLD = ("question", "answer", "initiative", "correction")
 
 
 class Turns:
@@ -183,7 +182,8 @@ class Turns:
         while first > max(last - MOST_UNTOLD, 1) and not _settled(turns[first - 1]):
             first -= 1
         events = GM.events(event for turn in turns[first : last + 1] for event in turn.events)
-        return Telling(first, last, [e for e in events if e.kind not in _NEVER_TOLD])
+        told = [e for e in events if not e.is_procedure and e.kind != "correction"]
+        return Telling(first, last, told)
 
     def _untold(self, last: int) -> Telling | None:
         turns = self._game.turns

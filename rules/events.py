@@ -61,6 +61,11 @@ class Event(Frozen):
         return self.kind in ("question", "answer", "correction", "fact")
 
     @property
+    def is_procedure(self) -> bool:
+        """It only orders the play, and gives a narrator nothing to tell."""
+        return self.kind in ("question", "answer", "initiative")
+
+    @property
     def line(self) -> str:
         """The roll line, with its working."""
         if self.kind in ("fact", "correction"):

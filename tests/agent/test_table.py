@@ -4,6 +4,7 @@ import pytest
 
 from support.games import ADAM, LILLITH, PORTER, WREN, call, scenario
 from support.tables import Puppet, Reply, as_text, make_table, send
+from willbound.agent.drafting import from_game
 from willbound.agent.table import Table
 from willbound.agent.updates import Page, Rewound
 from willbound.transcripts.verify import verify
@@ -213,3 +214,12 @@ def test_an_undo_to_the_gm_sides_turn_is_no_dead_end(tmp_path):
     first = Reply(table.resume()).events[-1]
     send(table, "/undo")
     assert send(table, "").events == [first]
+
+
+def test_a_draft_is_told_the_words_of_a_suggestion_but_not_the_initiative(tmp_path):
+    table = make_table(tmp_path)
+    table.act(call("start_combat", attackers="Lillith", defenders="Adam"), every=[20, 1])
+    table.act(call("mass_suggestion", actor="Lillith", suggestion="Kneel"), every=[1, 20])
+    results = "\n".join(from_game(table.game, None).results)
+    assert "Kneel" in results
+    assert "initiative" not in results
